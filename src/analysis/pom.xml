@@ -1,0 +1,26 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+    xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>io.pooltrace</groupId>
+    <artifactId>pooltrace-parent</artifactId>
+    <version>0.1.0</version>
+    <relativePath>../../pom.xml</relativePath>
+  </parent>
+
+  <artifactId>pooltrace-analysis</artifactId>
+  <description>Statistics, findings and what-if</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>io.pooltrace</groupId>
+      <artifactId>pooltrace-pool</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.pooltrace</groupId>
+      <artifactId>pooltrace-recording</artifactId>
+    </dependency>
+  </dependencies>
+</project>
