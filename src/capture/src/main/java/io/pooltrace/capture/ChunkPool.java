@@ -1,0 +1,92 @@
+package io.pooltrace.capture;
+
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/** The capped supply of chunks. Any thread takes; only the reader gives back. */
+final class ChunkPool {
+    private static final int ALWAYS_KEPT = 256;
+    private static final int WAKE_EVERY = 512;
+
+    private final Session session;
+
+    /** Free chunks lie from {@link #taken} up to {@link #returned}. There is a slot for every chunk. */
+    private final @Nullable Chunk[] ring;
+
+    private final AtomicLong taken = new AtomicLong();
+    private final AtomicInteger made = new AtomicInteger();
+
+    /** Written by the reader after the slot. */
+    private volatile long returned;
+
+    private long takenAtLastTrim;
+
+    ChunkPool(Session session, long bytes) {
+        this.session = session;
+        this.ring = new Chunk[(int) Math.max(2, bytes / Chunk.BYTES)];
+    }
+
+    /** A free chunk, or null if the cap is reached or the heap is full. */
+    @Nullable
+    Chunk take() {
+        for (long index = taken.get(); index < returned; index = taken.get()) {
+            Chunk chunk = ring[(int) (index % ring.length)];
+            if (taken.compareAndSet(index, index + 1)) {
+                wakeNowAndThen(index);
+                return chunk;
+            }
+        }
+        return make();
+    }
+
+    private @Nullable Chunk make() {
+        if (made.get() >= ring.length) {
+            return null;
+        }
+        int count = made.incrementAndGet();
+        try {
+            if (count <= ring.length) {
+                wakeNowAndThen(count);
+                return new Chunk(new Chunk.Page());
+            }
+        } catch (OutOfMemoryError ignored) {
+            // The caller counts its event as lost.
+        }
+        made.decrementAndGet();
+        return null;
+    }
+
+    private void wakeNowAndThen(long count) {
+        if (count % Math.min(WAKE_EVERY, ring.length / 4 + 1) == 1 && count > 1) {
+            session.wakeReader();
+        }
+    }
+
+    /** Accounts for a taken chunk that will not come back. */
+    void forget() {
+        made.decrementAndGet();
+    }
+
+    void giveBack(Chunk chunk) {
+        chunk.next = null;
+        chunk.events = 0;
+        chunk.set(0);
+        long index = returned;
+        ring[(int) (index % ring.length)] = chunk;
+        returned = index + 1;
+    }
+
+    /** Frees the pages that were not needed since the last call. */
+    void trim() {
+        long used = taken.get() - takenAtLastTrim;
+        for (long index = taken.get(); returned - index > ALWAYS_KEPT + used; index = taken.get()) {
+            Chunk chunk = ring[(int) (index % ring.length)];
+            if (taken.compareAndSet(index, index + 1) && chunk != null) {
+                chunk.page.clear();
+                forget();
+            }
+        }
+        takenAtLastTrim = taken.get();
+    }
+}

@@ -1,0 +1,11 @@
+package io.pooltrace.capture;
+
+/** Why a worker left its pool. */
+public enum ExitReason {
+    /** Its keep-alive ran out. */
+    IDLE,
+    SHUTDOWN,
+    EXCEPTION,
+    /** The pool had more workers than its new maximum. */
+    RESIZE
+}

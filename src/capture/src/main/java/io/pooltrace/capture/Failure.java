@@ -1,0 +1,14 @@
+package io.pooltrace.capture;
+
+import org.jspecify.annotations.Nullable;
+
+/** What is kept of a task's exception. The exception itself could keep the task, or a class loader, alive. */
+public final class Failure {
+    public final String exception;
+    public final @Nullable String message;
+
+    Failure(Session session, Throwable thrown) {
+        exception = thrown.getClass().getName();
+        message = session.messageOf(thrown);
+    }
+}

@@ -1,0 +1,138 @@
+package io.pooltrace.capture;
+
+import org.jspecify.annotations.Nullable;
+
+/** Finds the line of the application's own code in a stack. */
+public final class Sites {
+    private static final String[] PLATFORM = {
+        "java.",
+        "javax.",
+        "jdk.",
+        "sun.",
+        "com.sun.",
+        "io.pooltrace.capture.",
+        "io.pooltrace.pool.",
+        "io.pooltrace.agent.",
+        "io.pooltrace.boot."
+    };
+
+    private static final String[] LIBRARIES = {
+        "jakarta.",
+        "kotlin.",
+        "kotlinx.",
+        "scala.",
+        "groovy.",
+        "org.codehaus.groovy.",
+        "clojure.",
+        "org.springframework.",
+        "org.apache.",
+        "org.eclipse.",
+        "org.jboss.",
+        "org.hibernate.",
+        "org.elasticsearch.",
+        "org.opensearch.",
+        "org.glassfish.",
+        "org.quartz.",
+        "org.slf4j.",
+        "org.postgresql.",
+        "org.dromara.",
+        "org.aspectj.",
+        "org.junit.",
+        "ch.qos.",
+        "com.google.",
+        "com.zaxxer.",
+        "com.alibaba.",
+        "com.mysql.",
+        "com.mongodb.",
+        "com.fasterxml.",
+        "com.github.benmanes.",
+        "com.netflix.",
+        "com.amazonaws.",
+        "software.amazon.",
+        "cn.hippo4j.",
+        "okhttp3.",
+        "okio.",
+        "retrofit2.",
+        "reactor.",
+        "akka.",
+        "io.netty.",
+        "io.grpc.",
+        "io.reactivex.",
+        "io.micrometer.",
+        "io.opentelemetry.",
+        "io.quarkus.",
+        "io.micronaut.",
+        "io.undertow.",
+        "io.vertx.",
+        "io.lettuce.",
+        "io.github.resilience4j.",
+        "datadog.",
+        "net.bytebuddy."
+    };
+
+    private Sites() {}
+
+    /** The application frame on this thread's stack, as {@link #describe} gives it. */
+    static @Nullable String here() {
+        return describe(applicationFrame(new Throwable().getStackTrace()));
+    }
+
+    /** The innermost frame of the application; else that of a library; else null. */
+    public static @Nullable StackTraceElement applicationFrame(StackTraceElement[] stack) {
+        StackTraceElement library = null;
+        for (StackTraceElement frame : stack) {
+            if (isApplication(frame)) {
+                return frame;
+            }
+            if (library == null && !isPlatform(frame.getClassName())) {
+                library = frame;
+            }
+        }
+        return library;
+    }
+
+    /** The library class whose method called the constructor, or null if the application did. */
+    static @Nullable String libraryClass(StackTraceElement[] stack) {
+        for (StackTraceElement frame : stack) {
+            String name = frame.getClassName();
+            if (!isPlatform(name) && !frame.getMethodName().equals("<init>")) {
+                return isApplication(frame) ? null : name;
+            }
+            if (isApplication(frame)) {
+                return null;
+            }
+        }
+        return null;
+    }
+
+    public static boolean isApplication(StackTraceElement frame) {
+        String name = frame.getClassName();
+        // Generated proxies carry the application's package but none of its code.
+        boolean generated = name.contains("$$") && !name.contains("$$anon");
+        return !isPlatform(name) && !startsWithAny(name, LIBRARIES) && !generated;
+    }
+
+    /** Whether the class belongs to the JDK or to pooltrace. */
+    public static boolean isPlatform(String className) {
+        return startsWithAny(className, PLATFORM);
+    }
+
+    /** As {@code com.shop.Orders.start(Orders.java:41)}, without the module and loader that the JDK would add. */
+    public static @Nullable String describe(@Nullable StackTraceElement frame) {
+        if (frame == null) {
+            return null;
+        }
+        String file = frame.getFileName() == null ? "Unknown Source" : frame.getFileName();
+        String line = frame.getLineNumber() < 0 ? "" : ":" + frame.getLineNumber();
+        return frame.getClassName() + "." + frame.getMethodName() + "(" + file + line + ")";
+    }
+
+    private static boolean startsWithAny(String name, String[] prefixes) {
+        for (String prefix : prefixes) {
+            if (name.startsWith(prefix)) {
+                return true;
+            }
+        }
+        return false;
+    }
+}

@@ -1,0 +1,116 @@
+package io.pooltrace.capture;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/** A pool's exact totals. They do not pass through the buffers, so a loss of events leaves them whole. */
+public final class Tally {
+    final AtomicLong enqueued = new AtomicLong();
+    final AtomicLong rejected = new AtomicLong();
+    final AtomicLong lost = new AtomicLong();
+
+    /** Submissions that were neither enqueued nor rejected, less those decided twice. */
+    final AtomicLong otherSubmissions = new AtomicLong();
+
+    // The rest is guarded by this tally's monitor, and changes only when a worker comes or goes.
+    private @Nullable WorkerProbe newestWorker;
+    private long coreThreads;
+    private long nonCoreThreads;
+    private long idleExits;
+    private long otherExits;
+    private long completedByExited;
+    private long failedByExited;
+
+    Tally() {}
+
+    public long lost() {
+        return lost.get();
+    }
+
+    /**
+     * Submitted, enqueued, rejected, core threads, non-core threads, idle exits, other exits, completed, failed and
+     * lost, in that order.
+     */
+    public synchronized long[] totals() {
+        long completed = completedByExited;
+        long failed = failedByExited;
+        for (WorkerProbe worker = newestWorker; worker != null; worker = worker.older) {
+            completed += worker.completed;
+            failed += worker.failed;
+        }
+        long queued = enqueued.get();
+        long refused = rejected.get();
+        long submitted = queued + refused + otherSubmissions.get();
+        return new long[] {
+            submitted,
+            queued,
+            refused,
+            coreThreads,
+            nonCoreThreads,
+            idleExits,
+            otherExits,
+            completed,
+            failed,
+            lost.get()
+        };
+    }
+
+    /** The workers that have not exited. */
+    public synchronized List<WorkerProbe> workers() {
+        List<WorkerProbe> all = new ArrayList<>();
+        for (WorkerProbe worker = newestWorker; worker != null; worker = worker.older) {
+            all.add(worker);
+        }
+        return all;
+    }
+
+    /** Newest first, since it is nearly always a thread that has just started that asks. */
+    synchronized @Nullable WorkerProbe workerOn(Thread thread) {
+        WorkerProbe worker = newestWorker;
+        while (worker != null && worker.thread() != thread) {
+            worker = worker.older;
+        }
+        return worker;
+    }
+
+    synchronized void add(WorkerProbe worker) {
+        worker.older = newestWorker;
+        if (newestWorker != null) {
+            newestWorker.newer = worker;
+        }
+        newestWorker = worker;
+    }
+
+    synchronized void countBirth(boolean core) {
+        if (core) {
+            coreThreads++;
+        } else {
+            nonCoreThreads++;
+        }
+    }
+
+    /** {@code reason} is null for an exit that is not to be counted. */
+    synchronized void remove(WorkerProbe worker, @Nullable ExitReason reason) {
+        if (worker.older != null) {
+            worker.older.newer = worker.newer;
+        }
+        if (worker.newer != null) {
+            worker.newer.older = worker.older;
+        } else if (newestWorker == worker) {
+            newestWorker = worker.older;
+        } else {
+            return;
+        }
+        worker.older = null;
+        worker.newer = null;
+        completedByExited += worker.completed;
+        failedByExited += worker.failed;
+        if (reason == ExitReason.IDLE) {
+            idleExits++;
+        } else if (reason != null) {
+            otherExits++;
+        }
+    }
+}

@@ -1,0 +1,159 @@
+package io.pooltrace.capture;
+
+import java.lang.ref.WeakReference;
+import org.jspecify.annotations.Nullable;
+
+/** What capture knows about one thread. Only that thread writes its fields, {@link #memo} aside. */
+public final class ThreadProbe {
+    private static final ThreadLocal<ThreadProbe> CURRENT = new ThreadLocal<>();
+
+    /** For the reader's own use. */
+    public @Nullable Object memo;
+
+    final Session session;
+
+    // Both are null for a virtual thread.
+    private final @Nullable WeakReference<Thread> owner;
+    private final @Nullable Lane ownLane;
+
+    private @Nullable Lane borrowed;
+    private long random;
+
+    /** Its latest clock reading. */
+    long nanos;
+
+    long submitNanos;
+    long nextAuditNanos;
+
+    /** Submissions that await their decision. They nest when a queue or a thread factory submits a task. */
+    int undecided;
+
+    /** A bit for each of those, innermost lowest: whether it found room in the lane. */
+    long undecidedRecorded;
+
+    /** The pool whose handler this thread is in, and the hash of the task if the handler may submit it again. */
+    @Nullable
+    PoolProbe rejectedBy;
+
+    int rejectedHash;
+    boolean resubmitted;
+    int handlerDepth;
+
+    /** Whether a thread factory gave null during the current submission. */
+    boolean threadRefused;
+
+    @Nullable
+    WorkerProbe worker;
+
+    /** Spares most submissions a {@code ClassValue} look-up. */
+    @Nullable
+    TaskType lastType;
+
+    @Nullable
+    TaskType lastWrapperType;
+
+    private ThreadProbe(Session session, @Nullable Thread platformThread) {
+        this.session = session;
+        this.owner = platformThread == null ? null : new WeakReference<>(platformThread);
+        this.ownLane = platformThread == null ? null : new Lane(session);
+        this.random = System.nanoTime();
+    }
+
+    static ThreadProbe current(Session session) {
+        ThreadProbe probe = CURRENT.get();
+        return probe != null && probe.session == session ? probe : register(session);
+    }
+
+    private static ThreadProbe register(Session session) {
+        Thread thread = Thread.currentThread();
+        String className = thread.getClass().getName();
+        ThreadProbe probe;
+        if (className.startsWith("java.lang.") && className.endsWith("VirtualThread")) {
+            probe = new ThreadProbe(session, null);
+        } else {
+            probe = findOrAdd(session, thread);
+        }
+        CURRENT.set(probe);
+        return probe;
+    }
+
+    private static ThreadProbe findOrAdd(Session session, Thread thread) {
+        // Thread.getId can be overridden, so the key is the identity hash, stepped past any collision.
+        for (long key = System.identityHashCode(thread); ; key += 1L << Integer.SIZE) {
+            ThreadProbe known = session.threads.get(key);
+            if (known == null) {
+                ThreadProbe fresh = new ThreadProbe(session, thread);
+                if (session.threads.putIfAbsent(key, fresh) == null) {
+                    return fresh;
+                }
+            } else if (known.owner != null && known.owner.get() == thread) {
+                return known;
+            }
+        }
+    }
+
+    /** Reads the clock. Readings of one thread rise strictly, so that time alone orders its records. */
+    long tick() {
+        nanos = Math.max(session.now(), nanos + 1);
+        return nanos;
+    }
+
+    /** The time for a decision. In a thread's own lane its place says enough, which saves a clock reading. */
+    long decisionTime() {
+        return ownLane != null ? nanos : tick();
+    }
+
+    int nextRandom() {
+        random = random * 6364136223846793005L + 1442695040888963407L;
+        return (int) (random >>> Integer.SIZE);
+    }
+
+    /** A lane that is ready for a write, or null if there is no room. {@link #publish} must follow. */
+    @Nullable
+    Lane begin(PoolProbe pool, boolean decision) {
+        Lane lane = ownLane != null ? ownLane : borrow();
+        if (lane != null && lane.begin(this, pool, decision)) {
+            return lane;
+        }
+        giveBack();
+        return null;
+    }
+
+    void publish(Lane lane, int events) {
+        lane.publish(events);
+        giveBack();
+    }
+
+    private @Nullable Lane borrow() {
+        Lane[] lanes = session.sharedLanes;
+        for (int i = 0; borrowed == null && i < lanes.length; i++) {
+            if (lanes[i].get() == 0 && lanes[i].compareAndSet(0, 1)) {
+                borrowed = lanes[i];
+            }
+        }
+        return borrowed;
+    }
+
+    private void giveBack() {
+        Lane lane = borrowed;
+        if (lane != null) {
+            lane.lazySet(0);
+            borrowed = null;
+        }
+    }
+
+    boolean isAlive() {
+        Thread thread = owner == null ? null : owner.get();
+        return thread != null && thread.isAlive();
+    }
+
+    LaneCursor ownCursor() {
+        LaneCursor cursor = ownLane == null ? null : ownLane.cursor();
+        return cursor == null ? LaneCursor.EMPTY : cursor;
+    }
+
+    /** The worker that this thread is, if it is one. */
+    public @Nullable WorkerProbe worker() {
+        return worker;
+    }
+}

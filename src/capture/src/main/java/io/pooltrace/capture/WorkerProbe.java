@@ -1,0 +1,268 @@
+package io.pooltrace.capture;
+
+import java.util.concurrent.Delayed;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one worker reports. A task's run lasts from {@link #taskStarting} to the worker's next report, so it includes
+ * both hooks. A worker that finds another task waiting skips {@link #waiting}, and one clock reading serves as the end
+ * of one task and the start of the next.
+ */
+public final class WorkerProbe {
+    public final PoolProbe pool;
+
+    /** For the reader's own use. */
+    public @Nullable Object memo;
+
+    // The links of the pool's list of workers, guarded by the tally's monitor.
+    @Nullable
+    WorkerProbe older;
+
+    @Nullable
+    WorkerProbe newer;
+
+    // Written by the worker alone. Each write comes before a release store to its lane, so a reader soon sees it.
+    long completed;
+    long failed;
+    private boolean running;
+
+    /** Null once it has exited. */
+    private volatile @Nullable Thread thread;
+
+    /** Posted by the creator or by the worker, whichever first knows that the thread started. Guarded by this. */
+    private Note.@Nullable WorkerBirth birth;
+
+    private final boolean scheduled;
+    private boolean hasFirstTask;
+    private boolean hadFirstTask;
+    private @Nullable ThreadProbe self;
+    private boolean startRecorded;
+    private long idleSinceNanos = -1;
+    private Outcome outcome = Outcome.COMPLETED;
+    private @Nullable Failure failure;
+
+    WorkerProbe(PoolProbe pool, Thread thread) {
+        this.pool = pool;
+        this.thread = thread;
+        this.scheduled = pool.scheduled;
+    }
+
+    /** The worker that the current thread is, if it has reported as one and not yet exited. */
+    public static @Nullable WorkerProbe current() {
+        try {
+            Session session = Capture.session;
+            WorkerProbe worker = session == null ? null : ThreadProbe.current(session).worker;
+            return worker != null && worker.thread != null ? worker : null;
+        } catch (Throwable fault) {
+            Capture.fault = fault;
+            return null;
+        }
+    }
+
+    synchronized void expect(Note.WorkerBirth note) {
+        birth = note;
+        hasFirstTask = note.type != null;
+        hadFirstTask = hasFirstTask;
+        idleSinceNanos = note.nanos;
+    }
+
+    synchronized void announce() {
+        Note.WorkerBirth note = birth;
+        if (note != null) {
+            birth = null;
+            pool.tally.countBirth(note.core);
+            pool.post(note.creator.session, note);
+        }
+    }
+
+    /** Called by the creating thread once {@code start} has returned, or has thrown. */
+    public void launched(boolean started) {
+        try {
+            Session session = Capture.session;
+            if (!started) {
+                thread = null;
+                pool.tally.remove(this, null);
+                return;
+            }
+            announce();
+            if (hadFirstTask && session != null) {
+                Submissions.close(pool, ThreadProbe.current(session));
+            }
+        } catch (Throwable fault) {
+            Capture.fault = fault;
+        }
+    }
+
+    private ThreadProbe self(Session session) {
+        ThreadProbe known = self;
+        if (known == null || known.session != session) {
+            if (known != null) {
+                // What it was doing under an earlier session says nothing about this one.
+                running = false;
+                hasFirstTask = false;
+                idleSinceNanos = -1;
+            }
+            known = ThreadProbe.current(session);
+            known.worker = this;
+            self = known;
+        }
+        return known;
+    }
+
+    /** Call before {@code beforeExecute}. It also ends the previous task, if {@link #waiting} has not. */
+    public void taskStarting(Runnable task) {
+        try {
+            Session session = Capture.session;
+            if (session != null) {
+                start(self(session), task);
+            }
+        } catch (Throwable fault) {
+            Capture.fault = fault;
+        }
+    }
+
+    private void start(ThreadProbe me, Runnable task) {
+        long nanos = me.tick();
+        int kind = Word.START;
+        if (hasFirstTask) {
+            hasFirstTask = false;
+            kind = Word.START_FIRST;
+        } else if (running && startRecorded && outcome == Outcome.COMPLETED) {
+            completed++;
+            kind = Word.FINISH_AND_START;
+        } else if (running) {
+            finish(me, nanos);
+            nanos = ++me.nanos;
+        }
+        running = true;
+        startRecorded = false;
+        if (task instanceof FutureTask<?> future && future.isCancelled()) {
+            outcome = Outcome.CANCELLED;
+        }
+        long lateNanos = scheduled && task instanceof Delayed due ? -due.getDelay(TimeUnit.NANOSECONDS) : 0;
+        int events = kind == Word.FINISH_AND_START ? 2 : 1;
+        Lane lane = me.begin(pool, false);
+        if (lane == null) {
+            pool.lose(me.session, events);
+            return;
+        }
+        if (scheduled) {
+            lane.number(Math.max(0, lateNanos));
+        }
+        lane.record(kind, nanos, System.identityHashCode(task));
+        me.publish(lane, events);
+        startRecorded = true;
+    }
+
+    /** Call before any wait for a task that may block. It ends the previous task, if there is one. */
+    public void waiting() {
+        try {
+            Session session = Capture.session;
+            if (session != null) {
+                ThreadProbe me = self(session);
+                if (running) {
+                    finish(me, me.tick());
+                }
+            }
+        } catch (Throwable fault) {
+            Capture.fault = fault;
+        }
+    }
+
+    /** The task, or a hook around it, threw. The task ends here. */
+    public void taskThrew(Throwable thrown) {
+        failWith(Outcome.THREW, thrown);
+        waiting();
+    }
+
+    /** The running task's exception went into its future. Ignored inside a rejection handler, which runs others. */
+    public void futureFailed(Throwable thrown) {
+        ThreadProbe me = self;
+        if (me != null && me.handlerDepth == 0) {
+            failWith(Outcome.FAILED_IN_FUTURE, thrown);
+        }
+    }
+
+    /** The running task's future was cancelled while it ran. */
+    public void futureCancelled() {
+        if (running) {
+            outcome = Outcome.CANCELLED;
+        }
+    }
+
+    /** The running task itself read the failure that {@link #futureFailed} told of, so that was some inner future. */
+    public void futureFailureRead() {
+        if (outcome == Outcome.FAILED_IN_FUTURE) {
+            outcome = Outcome.COMPLETED;
+            failure = null;
+        }
+    }
+
+    private void failWith(Outcome how, Throwable thrown) {
+        try {
+            Session session = Capture.session;
+            if (session != null && running) {
+                outcome = how;
+                failure = new Failure(session, thrown);
+            }
+        } catch (Throwable fault) {
+            Capture.fault = fault;
+        }
+    }
+
+    private void finish(ThreadProbe me, long nanos) {
+        Outcome how = outcome;
+        Failure cause = failure;
+        running = false;
+        idleSinceNanos = nanos;
+        completed++;
+        if (how != Outcome.COMPLETED) {
+            failed += how == Outcome.CANCELLED ? 0 : 1;
+            outcome = Outcome.COMPLETED;
+            failure = null;
+        }
+        Lane lane = me.begin(pool, false);
+        if (lane == null) {
+            pool.lose(me.session, 1);
+            return;
+        }
+        if (cause != null) {
+            lane.attach(cause);
+        }
+        lane.record(Word.FINISH, nanos, how.ordinal() | (startRecorded ? 0 : Word.START_UNSEEN));
+        me.publish(lane, 1);
+    }
+
+    /** Call when the worker no longer counts, before it terminates the pool or starts its own replacement. */
+    public void exited(ExitReason reason, int workersLeft) {
+        try {
+            waiting();
+            Session session = Capture.session;
+            thread = null;
+            pool.tally.remove(this, session == null ? null : reason);
+            if (session != null) {
+                long nanos = self(session).tick();
+                long idleNanos = idleSinceNanos < 0 ? -1 : nanos - idleSinceNanos;
+                pool.post(session, new Note.WorkerExit(nanos, this, reason, workersLeft, idleNanos));
+            }
+        } catch (Throwable fault) {
+            Capture.fault = fault;
+        }
+    }
+
+    /** Its thread, or null once it has exited. */
+    public @Nullable Thread thread() {
+        return thread;
+    }
+
+    public boolean isRunning() {
+        return running;
+    }
+
+    /** The tasks it has run to their end. */
+    public long completed() {
+        return completed;
+    }
+}

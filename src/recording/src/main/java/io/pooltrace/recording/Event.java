@@ -1,0 +1,143 @@
+package io.pooltrace.recording;
+
+import io.pooltrace.capture.ExitReason;
+import io.pooltrace.capture.Outcome;
+import io.pooltrace.capture.Removal;
+import io.pooltrace.capture.SpawnReason;
+import org.jspecify.annotations.Nullable;
+
+/** One thing that happened. Its numbers are those of its own moment. A recording holds events in time order. */
+public sealed interface Event {
+    int UNKNOWN = -1;
+
+    long time();
+
+    EventType type();
+
+    default @Nullable PoolInfo pool() {
+        return null;
+    }
+
+    /** The thread that it happened on. */
+    default @Nullable String thread() {
+        return null;
+    }
+
+    default @Nullable Task task() {
+        return null;
+    }
+
+    /** {@code workers} includes the new one; {@code limit} is the core size for a core worker, else the maximum. */
+    record WorkerCreated(
+            long time,
+            PoolInfo pool,
+            String thread,
+            @Nullable Task task,
+            String worker,
+            boolean core,
+            int workers,
+            int limit,
+            SpawnReason reason)
+            implements Event {
+        @Override
+        public EventType type() {
+            return core ? EventType.CORE_THREAD_CREATED : EventType.NON_CORE_THREAD_CREATED;
+        }
+    }
+
+    /** {@code depth} includes this task, and is 0 for a hand-off queue. */
+    record TaskEnqueued(long time, PoolInfo pool, String thread, Task task, int depth) implements Event {
+        @Override
+        public EventType type() {
+            return EventType.TASK_ENQUEUED;
+        }
+    }
+
+    /** The task may still start later under the same id, since a handler can queue it or submit it again. */
+    record TaskRejected(long time, PoolInfo pool, String thread, Task task, Rejection rejection) implements Event {
+        @Override
+        public EventType type() {
+            return EventType.TASK_REJECTED;
+        }
+    }
+
+    /** {@code waitMicros} may be unknown. In a scheduled pool it is lateness. */
+    record TaskStarted(long time, PoolInfo pool, String thread, Task task, long waitMicros) implements Event {
+        @Override
+        public EventType type() {
+            return EventType.TASK_STARTED;
+        }
+    }
+
+    /** {@code runMicros} may be unknown. {@code exception} is a class name. */
+    record TaskFinished(
+            long time,
+            PoolInfo pool,
+            String thread,
+            Task task,
+            long runMicros,
+            Outcome outcome,
+            @Nullable String exception,
+            @Nullable String message)
+            implements Event {
+        @Override
+        public EventType type() {
+            return EventType.TASK_FINISHED;
+        }
+    }
+
+    record TaskRemoved(long time, PoolInfo pool, String thread, Task task, Removal removal) implements Event {
+        @Override
+        public EventType type() {
+            return EventType.TASK_REMOVED;
+        }
+    }
+
+    /** {@code thread} is the worker; {@code workers} is how many are left. */
+    record WorkerExited(
+            long time,
+            PoolInfo pool,
+            String thread,
+            ExitReason reason,
+            long idleMicros,
+            long tasksRun,
+            int workers,
+            int core)
+            implements Event {
+        @Override
+        public EventType type() {
+            return reason == ExitReason.IDLE ? EventType.IDLE_WORKER_EXITED : EventType.WORKER_EXITED;
+        }
+    }
+
+    /**
+     * A pool was created, resized, shut down or terminated.
+     *
+     * @param site the application frame that did it
+     * @param how a few words, such as {@code shutdownNow} or {@code core 2 to 4}
+     */
+    record PoolChanged(
+            long time,
+            EventType type,
+            PoolInfo pool,
+            String thread,
+            Settings settings,
+            @Nullable String site,
+            @Nullable String how)
+            implements Event {}
+
+    record EventsLost(long time, long count) implements Event {
+        @Override
+        public EventType type() {
+            return EventType.EVENTS_LOST;
+        }
+    }
+
+    /** Something that pooltrace itself has to say, such as a finding or the arrival of another agent. */
+    record Notice(long time, @Nullable PoolInfo pool, boolean warning, String text) implements Event {
+        @Override
+        public EventType type() {
+            return EventType.NOTICE;
+        }
+    }
+}

@@ -1,0 +1,39 @@
+package io.pooltrace.recording;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What stays the same about a pool. Its name alone can change, once, when its first worker shows what the application
+ * calls it.
+ *
+ * @param id counts from 1 in a run
+ * @param series the key of its totals and windows. That is its own id, except that the later pools of a site that
+ *     builds very many share the id of the first among them.
+ * @param site the application frame that built it, as {@code com.shop.Orders.start(Orders.java:41)}
+ * @param inPlaceReason why it is traced in place, or null if it is substituted
+ * @param queueCapacity 0 for a hand-off queue, {@link #UNBOUNDED}, or {@link Event#UNKNOWN}
+ * @param scheduled whether its queue holds tasks until they are due, so that a wait is lateness
+ * @param owner the framework class that configures it, such as Spring's {@code ThreadPoolTaskExecutor}
+ */
+public record PoolInfo(
+        int id,
+        int series,
+        String name,
+        @Nullable String site,
+        @Nullable String inPlaceReason,
+        String poolClass,
+        String queueClass,
+        int queueCapacity,
+        boolean scheduled,
+        @Nullable String owner) {
+    public static final int UNBOUNDED = Integer.MAX_VALUE;
+
+    public String tracing() {
+        return inPlaceReason == null ? "substituted" : "in-place";
+    }
+
+    public PoolInfo named(String newName) {
+        return new PoolInfo(
+                id, series, newName, site, inPlaceReason, poolClass, queueClass, queueCapacity, scheduled, owner);
+    }
+}
