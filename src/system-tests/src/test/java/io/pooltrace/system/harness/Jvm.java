@@ -1,0 +1,139 @@
+package io.pooltrace.system.harness;
+
+import static java.util.stream.Collectors.joining;
+
+import java.io.File;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+
+/** The command line of a forked JVM. By default it is this JDK, tuned to start cheaply, with the packaged agent. */
+public final class Jvm {
+    private static final List<String> CHEAP_START = List.of("-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1");
+
+    private final Path directory;
+    private final Consumer<App> onStart;
+    private final List<String> target;
+    private final List<String> wrapper = new ArrayList<>();
+    private final List<String> flags = new ArrayList<>();
+    private final List<String> flagsAfterAgent = new ArrayList<>();
+    private final List<String> options = new ArrayList<>();
+    private final List<Path> classPath = new ArrayList<>();
+    private final List<String> args = new ArrayList<>();
+    private final Map<String, String> environment = new HashMap<>();
+    private Path launcher = Built.jdkTool("java");
+    private boolean withAgent = true;
+    private boolean cheapStart = true;
+    private boolean readStderr = true;
+
+    Jvm(Path directory, Consumer<App> onStart, List<String> target) {
+        this.directory = directory;
+        this.onStart = onStart;
+        this.target = target;
+    }
+
+    /** Agent options, each as {@code key=value}. */
+    public Jvm options(String... more) {
+        options.addAll(List.of(more));
+        return this;
+    }
+
+    public Jvm withoutAgent() {
+        withAgent = false;
+        return this;
+    }
+
+    /** JVM flags that come before our {@code -javaagent}. */
+    public Jvm flags(String... more) {
+        flags.addAll(List.of(more));
+        return this;
+    }
+
+    public Jvm flagsAfterAgent(String... more) {
+        flagsAfterAgent.addAll(List.of(more));
+        return this;
+    }
+
+    /** Leaves the choice of collector and compiler to the JVM, as in production. */
+    public Jvm fullSpeed() {
+        cheapStart = false;
+        return this;
+    }
+
+    public Jvm with(Library... libraries) {
+        for (Library library : libraries) {
+            classPath.addAll(library.jars());
+        }
+        return this;
+    }
+
+    public Jvm classPath(Path... entries) {
+        classPath.addAll(List.of(entries));
+        return this;
+    }
+
+    public Jvm args(String... more) {
+        args.addAll(List.of(more));
+        return this;
+    }
+
+    public Jvm env(String name, String value) {
+        environment.put(name, value);
+        return this;
+    }
+
+    /** Another {@code java} executable, such as that of a jlink image. */
+    public Jvm launcher(Path java) {
+        launcher = java;
+        return this;
+    }
+
+    /** A command that is given the JVM's command line as arguments, and must {@code exec} it. */
+    public Jvm through(String... command) {
+        wrapper.addAll(List.of(command));
+        return this;
+    }
+
+    /** Leaves standard error an unread pipe, which blocks its writers once it is full. */
+    public Jvm stderrUnread() {
+        readStderr = false;
+        return this;
+    }
+
+    public App start() {
+        ProcessBuilder builder = new ProcessBuilder(command()).directory(directory.toFile());
+        builder.environment().keySet().removeIf(name -> name.matches("POOLTRACE_.*|.*JAVA_(TOOL_)?OPTIONS"));
+        builder.environment().putAll(environment);
+        App app = App.start(builder, readStderr);
+        onStart.accept(app);
+        return app;
+    }
+
+    /** Runs to the end with an empty standard input. */
+    public Result run() {
+        return start().finish();
+    }
+
+    private List<String> command() {
+        List<String> command = new ArrayList<>(wrapper);
+        command.add(launcher.toString());
+        if (cheapStart) {
+            command.addAll(CHEAP_START);
+        }
+        command.addAll(flags);
+        if (withAgent) {
+            command.add("-javaagent:" + Built.pooltrace() + (options.isEmpty() ? "" : "=" + String.join(",", options)));
+        }
+        command.addAll(flagsAfterAgent);
+        if (!classPath.isEmpty()) {
+            command.add("-cp");
+            command.add(classPath.stream().map(Path::toString).collect(joining(File.pathSeparator)));
+        }
+        command.addAll(target);
+        command.addAll(args);
+        return command;
+    }
+}

@@ -1,0 +1,61 @@
+package io.pooltrace.system.harness;
+
+import java.io.File;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Third-party jars for a forked JVM, picked from the tests' own class path by artifact name. */
+public enum Library {
+    OTEL_AGENT("opentelemetry-javaagent"),
+    OTEL_API("opentelemetry-api", "opentelemetry-context", "opentelemetry-common"),
+    TTL("transmittable-thread-local"),
+    JACOCO_AGENT("org.jacoco.agent"),
+    FELIX("org.apache.felix.framework"),
+    JBOSS_MODULES("jboss-modules"),
+    TOMCAT("tomcat-embed-core", "tomcat-annotations-api"),
+    GROOVY("groovy"),
+    DUBBO("dubbo"),
+    KOTLIN("kotlin-stdlib"),
+    KOTLIN_COMPILER(
+            "kotlin-compiler-embeddable",
+            "kotlin-stdlib",
+            "kotlin-script-runtime",
+            "kotlin-reflect",
+            "kotlin-daemon-embeddable",
+            "kotlin-build-tools-api",
+            "kotlinx-coroutines-core-jvm",
+            "annotations"),
+    SCALA("scala-library"),
+    SCALA_COMPILER("scala-compiler", "scala-library", "scala-reflect"),
+    OKHTTP("okhttp-jvm", "okio-jvm", "kotlin-stdlib"),
+    SLF4J("slf4j-api"),
+    LOGBACK("logback-classic", "logback-core", "slf4j-api"),
+    BYTE_BUDDY_AGENT("byte-buddy-agent");
+
+    private final List<String> artifacts;
+
+    Library(String... artifacts) {
+        this.artifacts = List.of(artifacts);
+    }
+
+    /** The library's own jar, for {@code -javaagent} or {@code -jar}. */
+    public Path jar() {
+        return find(artifacts.get(0));
+    }
+
+    /** That jar and those it needs. */
+    public List<Path> jars() {
+        return artifacts.stream().map(Library::find).toList();
+    }
+
+    private static Path find(String artifact) {
+        Pattern name = Pattern.compile(Pattern.quote(artifact) + "-\\d.*\\.jar");
+        return Stream.of(System.getProperty("java.class.path").split(File.pathSeparator))
+                .map(Path::of)
+                .filter(entry -> name.matcher(entry.getFileName().toString()).matches())
+                .findFirst()
+                .orElseThrow(() -> new AssertionError(artifact + " is not a dependency of the system tests"));
+    }
+}

@@ -1,0 +1,129 @@
+package io.pooltrace.system.harness;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.Stream;
+import org.awaitility.Awaitility;
+import org.awaitility.core.ThrowingRunnable;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.io.CleanupMode;
+import org.junit.jupiter.api.io.TempDir;
+
+/**
+ * The base of every system test. Each test has a folder of its own, in which all its processes start, so the agent's
+ * default {@code dir} and the commands' default {@code RUN} meet there. Its processes end when it does.
+ */
+public abstract class SystemTest {
+    /** Bounds every wait. It is there to end a hang, so a heavily loaded machine must not reach it. */
+    public static final Duration PATIENCE = Duration.ofMinutes(3);
+
+    /** The working directory. It is kept when the test fails. */
+    @TempDir(cleanup = CleanupMode.ON_SUCCESS)
+    protected Path work;
+
+    private final List<App> started = new CopyOnWriteArrayList<>();
+
+    @AfterEach
+    protected final void endProcesses() {
+        started.forEach(App::kill);
+    }
+
+    /** A fixture program under the agent. */
+    protected final Jvm java(Class<?> main) {
+        return jvm(main.getName()).classPath(Built.fixtures());
+    }
+
+    /** An executable jar under the agent. */
+    protected final Jvm javaJar(Path jar) {
+        return jvm("-jar", jar.toString());
+    }
+
+    /** A JVM under the agent; {@code target} is a class name, {@code -m module/class} or the like. */
+    protected final Jvm jvm(String... target) {
+        return new Jvm(work, started::add, List.of(target));
+    }
+
+    /** Starts any other program. */
+    protected final App program(String... command) {
+        App app = App.start(new ProcessBuilder(command).directory(work.toFile()), true);
+        started.add(app);
+        return app;
+    }
+
+    /** Our command line, not yet started. */
+    protected final Jvm cli(String... args) {
+        return javaJar(Built.pooltrace()).withoutAgent().args(args);
+    }
+
+    /** Runs one of our commands, whatever its exit code. */
+    protected final Result pooltrace(String... args) {
+        return cli(args).run();
+    }
+
+    /** The rows of {@code pools --json}. */
+    protected final List<JsonNode> pools(String... args) {
+        return cli("pools", "--json").args(args).run().succeeded().jsonArray();
+    }
+
+    /** The one row of {@code pools --json} with this name. */
+    protected final JsonNode pool(String name) {
+        return Json.only(pools(), "name", name);
+    }
+
+    /** The objects of {@code log --json}. */
+    protected final List<JsonNode> events(String... args) {
+        return cli("log", "--json").args(args).run().succeeded().jsonLines();
+    }
+
+    /** The run folders in the default {@code dir}, by name. */
+    protected final List<Path> runFolders() {
+        Path dir = work.resolve("pooltrace");
+        return Files.isDirectory(dir)
+                ? list(dir).stream().filter(Files::isDirectory).toList()
+                : List.of();
+    }
+
+    protected final Path runFolder() {
+        List<Path> runs = runFolders();
+        assertThat(runs).as("run folders in %s", work).hasSize(1);
+        return runs.get(0);
+    }
+
+    /** The lines of the only run's {@code pools.log}. */
+    protected final List<String> logLines() {
+        Path log = runFolder().resolve("pools.log");
+        assertThat(log).exists();
+        try {
+            return Files.readAllLines(log);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    protected static List<Path> list(Path folder) {
+        try (Stream<Path> entries = Files.list(folder)) {
+            return entries.sorted().toList();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** Repeats the assertions until they hold. */
+    public static void eventually(ThrowingRunnable assertions) {
+        Awaitility.await()
+                .atMost(PATIENCE)
+                .pollInSameThread()
+                .dontCatchUncaughtExceptions()
+                .pollDelay(Duration.ZERO)
+                .pollInterval(Duration.ofMillis(100))
+                .untilAsserted(assertions);
+    }
+}
