@@ -1,0 +1,86 @@
+package io.pooltrace.pool;
+
+import io.pooltrace.capture.Origin;
+import io.pooltrace.capture.PoolAccess;
+import java.util.Objects;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The agent's handle on our pools, and the probes' way to read them. None of this is on {@link TracedPool} itself,
+ * where a method of an application's subclass could override it by accident.
+ */
+public final class Substitution implements PoolAccess {
+    static final PoolAccess ACCESS = new Substitution();
+
+    /** Written by the agent, read by every thread that builds a pool or starts a worker. */
+    static volatile Host host = new Host();
+
+    private Substitution() {}
+
+    public static void install(Host value) {
+        host = value;
+    }
+
+    /**
+     * Our pool, with the settings, queue and thread factory of {@code stock}. The host is not asked.
+     *
+     * @param stock a plain {@code ThreadPoolExecutor}, just constructed, which the caller discards
+     * @param origin null leaves the pool untraced
+     */
+    public static ThreadPoolExecutor replace(ThreadPoolExecutor stock, @Nullable Origin origin) {
+        TracedPool pool = new TracedPool(stock, origin);
+        host.release(stock);
+        return pool;
+    }
+
+    /** Whether {@code pool} runs on our machinery. False for one handed over, and until the host has been asked. */
+    public static boolean isTakenOver(Object pool) {
+        return pool instanceof TracedPool ours && ours.ownCrew != null;
+    }
+
+    @Override
+    public int core(Object pool) {
+        return crewOf(pool).coreSize;
+    }
+
+    @Override
+    public int max(Object pool) {
+        return ((TracedPool) pool).stockMax();
+    }
+
+    @Override
+    public long keepAliveNanos(Object pool) {
+        return ((TracedPool) pool).stockKeepAliveNanos();
+    }
+
+    @Override
+    public boolean coreTimesOut(Object pool) {
+        return ((TracedPool) pool).stockCoreTimesOut();
+    }
+
+    @Override
+    public int workers(Object pool) {
+        return crewOf(pool).lifecycle.workers();
+    }
+
+    @Override
+    public boolean isShutdown(Object pool) {
+        return crewOf(pool).lifecycle.phase() != Lifecycle.RUNNING;
+    }
+
+    @Override
+    public BlockingQueue<?> queue(Object pool) {
+        return ((TracedPool) pool).stockQueue();
+    }
+
+    @Override
+    public Object handler(Object pool) {
+        return ((TracedPool) pool).stockHandler();
+    }
+
+    private static Crew crewOf(Object pool) {
+        return Objects.requireNonNull(((TracedPool) pool).ownCrew);
+    }
+}

@@ -1,0 +1,243 @@
+package io.pooltrace.pool;
+
+import io.pooltrace.capture.ExitReason;
+import io.pooltrace.capture.PoolProbe;
+import io.pooltrace.capture.WorkerProbe;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One thread's life in the pool: run the first task, then tasks from the queue, until there is a reason to leave. No
+ * worker is "core" by birth. Whichever finds the pool above its core size waits with a time limit.
+ *
+ * <p>An idle worker is blocked inside the user's queue, so the only way to tell it of a shutdown or a new setting is an
+ * interrupt. That interrupt must never hit a task. The {@link #busy} lock keeps the two apart: the worker holds it
+ * around tasks, and others interrupt only while they hold it. A busy worker that is passed over misses nothing, since
+ * it reads the pool's state after it lets go of the lock and before it blocks.
+ *
+ * <p>While tasks are ready the worker keeps the lock from one to the next, and so pays for no atomic update of its own.
+ */
+final class Worker implements Runnable {
+    private final TracedPool pool;
+    private final Crew crew;
+    private final Lifecycle lifecycle;
+    private final ReentrantLock busy = new ReentrantLock();
+
+    /** Written by the worker alone, read by anyone who asks for statistics. */
+    private final AtomicLong completed = new AtomicLong();
+
+    /** Set by the worker as it begins. Until then it counts as active and is never interrupted. */
+    private volatile boolean begun;
+
+    /** Set by the creator before the worker joins the crew, and published by the crew's lock. */
+    @Nullable
+    Thread thread;
+
+    // Once the thread has started, only it touches the rest.
+    @Nullable
+    WorkerProbe probe;
+
+    private @Nullable Runnable firstTask;
+    private @Nullable BlockingQueue<Runnable> examinedQueue;
+    private boolean mayPoll;
+
+    Worker(TracedPool pool, Crew crew, @Nullable Runnable firstTask) {
+        this.pool = pool;
+        this.crew = crew;
+        this.lifecycle = crew.lifecycle;
+        this.firstTask = firstTask;
+    }
+
+    @Override
+    public void run() {
+        boolean retired = false;
+        try {
+            begin();
+            while (runNextTask()) {
+                // A task is a local of that call, so a waiting worker keeps none alive.
+            }
+            retired = true;
+        } finally {
+            if (!retired) {
+                becomeIdle();
+                crew.dismissAfterException(this);
+            }
+            crew.afterExit(!retired);
+        }
+    }
+
+    private void begin() {
+        PoolProbe poolProbe = crew.probe;
+        if (poolProbe != null) {
+            probe = poolProbe.workerOn(thread == null ? Thread.currentThread() : thread);
+        }
+        if (firstTask != null) {
+            busy.lock();
+        }
+        begun = true;
+    }
+
+    /** False if the worker has retired instead. */
+    private boolean runNextTask() {
+        Runnable task = readyTask();
+        if (task == null) {
+            becomeIdle();
+            task = awaitTask();
+            if (task == null) {
+                return false;
+            }
+            busy.lock();
+        }
+        runTask(task);
+        return true;
+    }
+
+    /** The task that a busy worker can go straight on to, if there is one. */
+    private @Nullable Runnable readyTask() {
+        Runnable first = firstTask;
+        if (first != null) {
+            firstTask = null;
+            return first;
+        }
+        long seen = lifecycle.snapshot();
+        boolean wanted = Lifecycle.phaseOf(seen) < Lifecycle.STOPPING && Lifecycle.workersOf(seen) <= pool.stockMax();
+        BlockingQueue<Runnable> queue = pool.stockQueue();
+        return wanted && busy.isHeldByCurrentThread() && mayPoll(queue) ? queue.poll() : null;
+    }
+
+    /**
+     * The JDK's pool never calls the plain {@code poll()}, so we do only where nobody can tell: on the JDK's own
+     * classes, not subclasses. Names are compared so that no queue class is loaded for our sake.
+     */
+    @SuppressWarnings("ReferenceEquality")
+    private boolean mayPoll(BlockingQueue<Runnable> queue) {
+        if (queue != examinedQueue) {
+            examinedQueue = queue;
+            String name = queue.getClass().getName();
+            mayPoll = name.equals("java.util.concurrent.LinkedBlockingQueue")
+                    || name.equals("java.util.concurrent.ArrayBlockingQueue")
+                    || name.equals("java.util.concurrent.PriorityBlockingQueue")
+                    || name.equals("java.util.concurrent.LinkedBlockingDeque")
+                    || name.equals("java.util.concurrent.LinkedTransferQueue");
+        }
+        return mayPoll;
+    }
+
+    private void becomeIdle() {
+        if (probe != null) {
+            probe.waiting();
+        }
+        if (busy.isHeldByCurrentThread()) {
+            busy.unlock();
+        }
+    }
+
+    /** Blocks until there is a task, or gives null once this worker has been taken off the crew. */
+    private @Nullable Runnable awaitTask() {
+        boolean timedOut = false;
+        while (true) {
+            long seen = lifecycle.snapshot();
+            boolean spare = pool.stockCoreTimesOut() || Lifecycle.workersOf(seen) > crew.coreSize;
+            ExitReason reason = reasonToLeave(seen, spare && timedOut);
+            if (reason != null) {
+                if (crew.tryRetire(this, seen, reason)) {
+                    return null;
+                }
+                continue;
+            }
+            try {
+                BlockingQueue<Runnable> queue = pool.stockQueue();
+                Runnable task = spare ? queue.poll(pool.stockKeepAliveNanos(), TimeUnit.NANOSECONDS) : queue.take();
+                if (task != null) {
+                    return task;
+                }
+                timedOut = true;
+            } catch (InterruptedException somethingChanged) {
+                timedOut = false;
+            }
+        }
+    }
+
+    /** Only {@code isEmpty} can say that the queue is empty: a delay queue holds tasks that a poll does not give. */
+    private @Nullable ExitReason reasonToLeave(long seen, boolean keepAliveRanOut) {
+        if (!crew.hasWorkAhead(seen)) {
+            return ExitReason.SHUTDOWN;
+        }
+        int workers = Lifecycle.workersOf(seen);
+        if (!keepAliveRanOut && workers <= pool.stockMax()) {
+            return null;
+        }
+        if (workers <= 1 && !pool.stockQueue().isEmpty()) {
+            return null;
+        }
+        return keepAliveRanOut ? ExitReason.IDLE : ExitReason.RESIZE;
+    }
+
+    /** An exception from the task or a hook passes through, and so ends this worker. */
+    private void runTask(Runnable task) {
+        Thread current = Thread.currentThread();
+        settleInterrupt(current);
+        if (probe != null) {
+            probe.taskStarting(task);
+        }
+        try {
+            pool.runBetweenHooks(current, task);
+        } catch (Throwable thrown) {
+            if (probe != null) {
+                probe.taskThrew(thrown);
+            }
+            throw thrown;
+        } finally {
+            completed.lazySet(completed.getPlain() + 1);
+        }
+    }
+
+    /**
+     * A task starts interrupted if and only if the pool is stopping. The phase is read again after the flag is cleared,
+     * in case the interrupt just cleared was that of {@code shutdownNow}.
+     */
+    private void settleInterrupt(Thread current) {
+        if (lifecycle.phase() < Lifecycle.STOPPING) {
+            Thread.interrupted();
+        }
+        if (lifecycle.phase() >= Lifecycle.STOPPING && !current.isInterrupted()) {
+            current.interrupt();
+        }
+    }
+
+    // Other threads call the rest, holding the crew's lock.
+
+    /** Makes it look at the pool's state again, unless it is running a task, which may be the caller. */
+    void wakeIfIdle() {
+        if (begun && !busy.isHeldByCurrentThread() && busy.tryLock()) {
+            try {
+                interrupt();
+            } finally {
+                busy.unlock();
+            }
+        }
+    }
+
+    void interrupt() {
+        try {
+            if (begun && thread != null && !thread.isInterrupted()) {
+                thread.interrupt();
+            }
+        } catch (SecurityException refused) {
+            if (Crew.securityManagersAreGone()) {
+                throw refused;
+            }
+        }
+    }
+
+    boolean isActive() {
+        return !begun || busy.isLocked();
+    }
+
+    long completedTasks() {
+        return completed.get();
+    }
+}
