@@ -12,4 +12,20 @@
 
   <artifactId>demo-app</artifactId>
   <description>An ordinary service that knows nothing of pooltrace</description>
+
+  <build>
+    <finalName>demo-app</finalName>
+    <plugins>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <configuration>
+          <archive>
+            <manifest>
+              <mainClass>com.shop.Shop</mainClass>
+            </manifest>
+          </archive>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 </project>
