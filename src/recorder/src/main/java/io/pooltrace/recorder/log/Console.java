@@ -1,0 +1,82 @@
+package io.pooltrace.recorder.log;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.pooltrace.recording.text.Text;
+import java.io.FileDescriptor;
+import java.util.ArrayDeque;
+import java.util.LinkedHashSet;
+import java.util.Queue;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Our own lines on standard error. They are written by a thread that lives only while there are some, so a blocked pipe
+ * holds up nobody else, and to the descriptor, so the application's {@code System.err} is never entered.
+ */
+public final class Console {
+    private static final int REMEMBERED_LINES = 512;
+    private static final int WAITING_LINES = 128;
+
+    // All three are guarded by the class's monitor, which is never held during a write.
+    private static final Set<String> SAID = new LinkedHashSet<>();
+    private static final Queue<String> WAITING = new ArrayDeque<>();
+    private static @Nullable Thread writer;
+
+    private Console() {}
+
+    /** Says {@code line} after {@code pooltrace: }, unless it has been said already. Never blocks. */
+    public static synchronized void warn(String line) {
+        if (WAITING.size() == WAITING_LINES || !SAID.add(line)) {
+            return;
+        }
+        if (SAID.size() > REMEMBERED_LINES) {
+            SAID.remove(SAID.iterator().next());
+        }
+        WAITING.add(line);
+        if (writer == null) {
+            try {
+                Thread thread = Daemons.create("pooltrace-console", new Printer());
+                thread.start();
+                writer = thread;
+            } catch (OutOfMemoryError ignored) {
+                // No thread is to be had now. The line waits for the next warning.
+            }
+        }
+    }
+
+    /** Waits until every line is written, or {@link System#nanoTime} reaches the deadline. */
+    public static void drain(long deadlineNanoTime) {
+        Thread thread;
+        synchronized (Console.class) {
+            thread = writer;
+        }
+        if (thread != null) {
+            Daemons.join(thread, deadlineNanoTime);
+        }
+    }
+
+    private static synchronized @Nullable String nextOrRetire() {
+        String line = WAITING.poll();
+        if (line == null) {
+            writer = null;
+        }
+        return line;
+    }
+
+    private static final class Printer implements Runnable {
+        private static final StandardStream STDERR = new StandardStream(FileDescriptor.err);
+
+        @Override
+        public void run() {
+            for (String line = nextOrRetire(); line != null; line = nextOrRetire()) {
+                try {
+                    byte[] bytes = ("pooltrace: " + Text.safe(line) + '\n').getBytes(UTF_8);
+                    STDERR.write(bytes, 0, bytes.length);
+                } catch (OutOfMemoryError ignored) {
+                    // The application's heap is full, and there is nowhere else to say so.
+                }
+            }
+        }
+    }
+}

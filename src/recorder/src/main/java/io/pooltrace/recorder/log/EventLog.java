@@ -1,0 +1,206 @@
+package io.pooltrace.recorder.log;
+
+import io.pooltrace.capture.Outcome;
+import io.pooltrace.recording.Event;
+import io.pooltrace.recording.EventSink;
+import io.pooltrace.recording.EventType;
+import io.pooltrace.recording.PoolInfo;
+import io.pooltrace.recording.Rejection;
+import io.pooltrace.recording.Source;
+import io.pooltrace.recording.Task;
+import io.pooltrace.recording.TaskKind;
+import io.pooltrace.recording.text.Text;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The live log, as the recorder thread sees it. It only chooses the events that get a line and passes them in batches
+ * to the {@link LogThread}. An event that gets none, past the rate or because that thread is behind, is counted in one
+ * summary a second. All methods are for one thread at a time.
+ */
+public final class EventLog implements EventSink {
+    private static final long SECOND = 1_000_000;
+    private static final int BATCH = 512;
+
+    // A line's kind is its type's ordinal, except that completions must not use up the credit of failures.
+    private static final EventType[] TYPES = EventType.values();
+    private static final int ENQUEUED = EventType.TASK_ENQUEUED.ordinal();
+    private static final int REJECTED = EventType.TASK_REJECTED.ordinal();
+    private static final int STARTED = EventType.TASK_STARTED.ordinal();
+    private static final int FAILED = EventType.TASK_FINISHED.ordinal();
+    private static final int COMPLETED = TYPES.length;
+
+    /** Room for the whole burst allowance while Logback is still loading. */
+    private static final int BACKLOG = LineBudget.BURST + 4_000;
+
+    private static final int BACKLOG_FOR_RARE_LINES = 4_000;
+    private static final int LARGEST_BACKLOG = 1_000_000;
+    private static final int BYTES_AN_EVENT = 96;
+
+    private final @Nullable LogThread thread;
+    private final boolean allEvents;
+    private final LineBudget budget;
+    private final int backlogLimit;
+    private final long[] folded = new long[LineBudget.KINDS];
+    private List<Event> batch = new ArrayList<>();
+    private long secondEnd;
+    private long latest;
+    private boolean fellBehind;
+
+    /** @param maxBytes the log's own share of the disk, rotated files included */
+    public EventLog(LogConfig config, Path runFolder, long maxBytes) {
+        this(
+                config,
+                config.target() == LogConfig.Target.OFF ? null : new LogThread(config, runFolder, maxBytes).start());
+    }
+
+    EventLog(LogConfig config, @Nullable LogThread thread) {
+        this.thread = thread;
+        allEvents = config.allEvents();
+        budget = new LineBudget(config.rate());
+        // Whoever lifts the rate wants every line, and lends a sixteenth of the heap to a burst.
+        long affordable = Math.min(LARGEST_BACKLOG, Runtime.getRuntime().maxMemory() / 16 / BYTES_AN_EVENT);
+        long wanted = config.rate() == LogConfig.UNLIMITED ? LARGEST_BACKLOG : config.rate();
+        backlogLimit = (int) Math.max(BACKLOG, Math.min(wanted, affordable));
+    }
+
+    @Override
+    public void event(Event event) {
+        int kind = event.type().ordinal();
+        if (event instanceof Event.TaskFinished finished && finished.outcome() == Outcome.COMPLETED) {
+            kind = COMPLETED;
+        }
+        PoolInfo pool = event.pool();
+        boolean wanted = allEvents || (kind != STARTED && kind != COMPLETED);
+        if (wanted && admits(event.time(), pool == null ? 0 : pool.series(), kind)) {
+            add(event);
+        }
+    }
+
+    @Override
+    public void enqueued(
+            long time, Source source, long task, long parent, TaskKind kind, @Nullable String trace, int depth) {
+        if (admits(time, source.pool().series(), ENQUEUED)) {
+            Task queued = new Task(task, parent, kind, trace);
+            add(new Event.TaskEnqueued(time, source.pool(), source.thread(), queued, depth));
+        }
+    }
+
+    @Override
+    public void rejected(
+            long time,
+            Source source,
+            long task,
+            long parent,
+            TaskKind kind,
+            @Nullable String trace,
+            Rejection rejection) {
+        if (admits(time, source.pool().series(), REJECTED)) {
+            Task refused = new Task(task, parent, kind, trace);
+            add(new Event.TaskRejected(time, source.pool(), source.thread(), refused, rejection));
+        }
+    }
+
+    @Override
+    public void started(long time, Source source, long task, TaskKind kind, @Nullable String trace, long waitMicros) {
+        if (allEvents && admits(time, source.pool().series(), STARTED)) {
+            Task running = new Task(task, Task.NONE, kind, trace);
+            add(new Event.TaskStarted(time, source.pool(), source.thread(), running, waitMicros));
+        }
+    }
+
+    @Override
+    public void completed(long time, Source source, long task, TaskKind kind, @Nullable String trace, long runMicros) {
+        if (allEvents && admits(time, source.pool().series(), COMPLETED)) {
+            Task done = new Task(task, Task.NONE, kind, trace);
+            add(new Event.TaskFinished(
+                    time, source.pool(), source.thread(), done, runMicros, Outcome.COMPLETED, null, null));
+        }
+    }
+
+    /** Hands what has come so far to the log's thread. Never blocks. */
+    public void flush(long nowMicros) {
+        if (nowMicros >= secondEnd) {
+            beginSecond(nowMicros);
+        }
+        handOver();
+    }
+
+    /** Waits until every line is written, or {@link System#nanoTime} reaches the deadline. */
+    public void close(long deadlineNanoTime) {
+        if (thread != null) {
+            summarise(thread, Integer.MAX_VALUE);
+            handOver();
+            thread.finish(deadlineNanoTime);
+        }
+    }
+
+    private boolean admits(long time, int series, int kind) {
+        if (thread == null) {
+            return false;
+        }
+        if (time >= secondEnd) {
+            beginSecond(time);
+        }
+        latest = time;
+        boolean rare = budget.takeRare(series, kind);
+        if (rare || budget.takeCommon()) {
+            if (thread.backlog() < backlogLimit + (rare ? BACKLOG_FOR_RARE_LINES : 0)) {
+                return true;
+            }
+            fellBehind = true;
+        }
+        folded[kind]++;
+        return false;
+    }
+
+    private void add(Event event) {
+        batch.add(event);
+        if (batch.size() >= BATCH) {
+            handOver();
+        }
+    }
+
+    private void handOver() {
+        if (thread != null && !batch.isEmpty()) {
+            thread.offer(batch);
+            batch = new ArrayList<>();
+        }
+    }
+
+    private void beginSecond(long time) {
+        if (thread != null) {
+            summarise(thread, backlogLimit + 2 * BACKLOG_FOR_RARE_LINES);
+            budget.refill(secondEnd == 0 ? 0 : 1 + (time - secondEnd) / SECOND);
+        }
+        secondEnd = secondEnd == 0 ? time + SECOND : time + SECOND - (time - secondEnd) % SECOND;
+    }
+
+    /** While the log stays blocked the counts add up, so that summaries cannot fill the memory either. */
+    private void summarise(LogThread log, int room) {
+        long total = 0;
+        for (long count : folded) {
+            total += count;
+        }
+        if (total == 0 || log.backlog() >= room) {
+            return;
+        }
+        boolean warning = folded[REJECTED] > 0 || folded[FAILED] > 0;
+        StringBuilder text = new StringBuilder(Text.count(total, "line"));
+        text.append(fellBehind ? " folded because the log fell behind" : " folded past log.rate");
+        String separator = " (";
+        for (int kind = 0; kind <= COMPLETED; kind++) {
+            if (folded[kind] > 0) {
+                text.append(separator).append(Text.count(folded[kind])).append(' ');
+                text.append(kind == FAILED ? "unsuccessful " : "");
+                text.append(TYPES[kind == COMPLETED ? FAILED : kind].label());
+                separator = ", ";
+                folded[kind] = 0;
+            }
+        }
+        fellBehind = false;
+        add(new Event.Notice(latest, null, warning, text + "); `pooltrace log` prints them all"));
+    }
+}

@@ -1,0 +1,144 @@
+package io.pooltrace.recording.text;
+
+import io.pooltrace.recording.PoolInfo;
+
+/** How numbers and the application's text are shown to people, the same under every locale. */
+public final class Text {
+    public static final String UNKNOWN = "unknown";
+
+    private static final long MILLISECOND = 1_000;
+    private static final long SECOND = 1_000_000;
+    private static final char ZERO_WIDTH_NON_JOINER = 0x200C;
+    private static final char ZERO_WIDTH_JOINER = 0x200D;
+
+    private Text() {}
+
+    /** The text on one line, with whatever could steer a terminal or reorder the line written as an escape. */
+    public static String safe(String text) {
+        int plain = 0;
+        while (plain < text.length() && text.charAt(plain) >= ' ' && text.charAt(plain) <= '~') {
+            plain++;
+        }
+        if (plain == text.length()) {
+            return text;
+        }
+        StringBuilder out = new StringBuilder(text.length() + 8).append(text, 0, plain);
+        for (int i = plain; i < text.length(); ) {
+            int point = text.codePointAt(i);
+            i += Character.charCount(point);
+            if (isHarmless(point)) {
+                out.appendCodePoint(point);
+            } else {
+                for (char unit : Character.toChars(point)) {
+                    out.append(escape(unit));
+                }
+            }
+        }
+        return out.toString();
+    }
+
+    static boolean isHarmless(int codePoint) {
+        return switch (Character.getType(codePoint)) {
+            case Character.CONTROL, Character.LINE_SEPARATOR, Character.PARAGRAPH_SEPARATOR, Character.SURROGATE ->
+                false;
+            // Persian and emoji are spelled with the joiners.
+            case Character.FORMAT -> codePoint == ZERO_WIDTH_JOINER || codePoint == ZERO_WIDTH_NON_JOINER;
+            default -> true;
+        };
+    }
+
+    static String escape(char unit) {
+        return switch (unit) {
+            case '\n' -> "\\n";
+            case '\r' -> "\\r";
+            case '\t' -> "\\t";
+            default -> "\\u" + Integer.toHexString(0x10000 | unit).substring(1);
+        };
+    }
+
+    /** As {@code 850us}, {@code 1.25ms}, {@code 60s}, {@code 2m5s}, {@code 3h20m} or {@code 2d}; negative is unknown. */
+    public static String duration(long micros) {
+        return appendDuration(new StringBuilder(), micros).toString();
+    }
+
+    static StringBuilder appendDuration(StringBuilder out, long micros) {
+        if (micros < 0) {
+            return out.append(UNKNOWN);
+        } else if (micros < MILLISECOND) {
+            return out.append(micros).append("us");
+        } else if (micros < SECOND - MILLISECOND / 2) {
+            return appendThreeDigits(out, micros, MILLISECOND).append("ms");
+        } else if (micros < 120 * SECOND) {
+            return appendThreeDigits(out, micros, SECOND).append('s');
+        }
+        long seconds = micros / SECOND;
+        if (seconds < 3_600) {
+            return appendTwoUnits(out, seconds / 60, 'm', seconds % 60, 's');
+        } else if (seconds < 48 * 3_600) {
+            return appendTwoUnits(out, seconds / 3_600, 'h', seconds / 60 % 60, 'm');
+        }
+        return appendTwoUnits(out, seconds / 86_400, 'd', seconds / 3_600 % 24, 'h');
+    }
+
+    private static StringBuilder appendThreeDigits(StringBuilder out, long value, long unit) {
+        long step = value < 10 * unit ? 1 : value < 100 * unit ? 10 : 100;
+        long hundredths = (value * 100 / step + unit / 2) / unit * step;
+        out.append(hundredths / 100);
+        if (hundredths % 100 != 0) {
+            out.append('.').append(hundredths / 10 % 10);
+            if (hundredths % 10 != 0) {
+                out.append(hundredths % 10);
+            }
+        }
+        return out;
+    }
+
+    private static StringBuilder appendTwoUnits(
+            StringBuilder out, long large, char largeUnit, long small, char smallUnit) {
+        out.append(large).append(largeUnit);
+        return small == 0 ? out : out.append(small).append(smallUnit);
+    }
+
+    /** As {@code 1,234,567}; negative is unknown. */
+    public static String count(long count) {
+        if (count < 0) {
+            return UNKNOWN;
+        }
+        StringBuilder out = new StringBuilder().append(count);
+        for (int at = out.length() - 3; at > 0; at -= 3) {
+            out.insert(at, ',');
+        }
+        return out.toString();
+    }
+
+    /** As {@code 1 task} or {@code 1,200 tasks}, for a noun whose plural ends in s. */
+    public static String count(long count, String noun) {
+        return count(count) + ' ' + noun + (count == 1 ? "" : "s");
+    }
+
+    /** A whole percentage that says 0% only of none and 100% only of all. */
+    public static String percent(double part, double whole) {
+        if (part <= 0 || whole <= 0) {
+            return "0%";
+        }
+        long rounded = Math.round(100 * part / whole);
+        return rounded == 0 ? "<1%" : rounded == 100 && part < whole ? ">99%" : rounded + "%";
+    }
+
+    /** A queue's capacity or a pool's maximum size. */
+    public static String limit(int limit) {
+        return limit == PoolInfo.UNBOUNDED ? "unbounded" : limit < 0 ? UNKNOWN : Integer.toString(limit);
+    }
+
+    /** As {@code 512 B}, {@code 1.5 KB} or {@code 256 MB}, in multiples of 1,024. */
+    public static String bytes(long bytes) {
+        int power = 0;
+        while (power < 3 && bytes >> (10 * power) >= 1_024) {
+            power++;
+        }
+        StringBuilder out = appendThreeDigits(new StringBuilder(), bytes, 1L << (10 * power));
+        return out.append(power == 0 ? " " : " " + "KMG".charAt(power - 1))
+                .append('B')
+                .toString();
+    }
+}

@@ -1,0 +1,76 @@
+package io.pooltrace.recording.text;
+
+import io.pooltrace.capture.ExitReason;
+import io.pooltrace.capture.Fate;
+import io.pooltrace.capture.Outcome;
+import io.pooltrace.capture.RejectReason;
+import io.pooltrace.capture.Removal;
+import io.pooltrace.capture.SpawnReason;
+import io.pooltrace.recording.PoolInfo;
+
+/** What reasons and outcomes are called wherever they are shown. */
+public final class Words {
+    private Words() {}
+
+    static String whyQueued(PoolInfo pool) {
+        if (pool.scheduled()) {
+            return "scheduled";
+        }
+        return pool.queueCapacity() == 0 ? "handed to an idle worker" : "core size reached";
+    }
+
+    public static String of(SpawnReason reason) {
+        return switch (reason) {
+            case BELOW_CORE -> "below core size";
+            case QUEUE_FULL -> "queue full";
+            case NO_WORKER_LEFT -> "no worker left";
+            case REPLACEMENT -> "replaces a worker";
+            case PRESTART -> "started ahead of a task";
+        };
+    }
+
+    public static String of(RejectReason reason) {
+        return switch (reason) {
+            case FULL -> "queue full, at max";
+            case SHUT_DOWN -> "shut down";
+            case NO_THREAD -> "queue full, no thread could be started";
+        };
+    }
+
+    public static String of(ExitReason reason) {
+        return switch (reason) {
+            case IDLE -> "keep-alive ran out";
+            case SHUTDOWN -> "shutdown";
+            case EXCEPTION -> "exception";
+            case RESIZE -> "resize";
+        };
+    }
+
+    public static String of(Removal removal) {
+        return switch (removal) {
+            case REMOVED -> "by remove or purge";
+            case DISCARDED -> "discarded as the oldest";
+            case DRAINED -> "returned by shutdownNow";
+        };
+    }
+
+    public static String of(Fate fate) {
+        return switch (fate) {
+            case THROWN -> "thrown";
+            case DISCARDED -> "discarded";
+            case RAN_ON_CALLER -> "ran-on-caller";
+            case RESUBMITTED -> "resubmitted";
+            case CANCELLED -> "cancelled";
+            case HANDED_OVER -> "handed-over";
+        };
+    }
+
+    public static String of(Outcome outcome) {
+        return switch (outcome) {
+            case COMPLETED -> "completed";
+            case THREW -> "threw";
+            case FAILED_IN_FUTURE -> "failed-in-future";
+            case CANCELLED -> "cancelled";
+        };
+    }
+}
