@@ -1,0 +1,105 @@
+package io.pooltrace.analysis;
+
+import io.pooltrace.recording.Counter;
+import io.pooltrace.recording.Counts;
+import io.pooltrace.recording.Durations;
+import io.pooltrace.recording.Gauges;
+import io.pooltrace.recording.PoolInfo;
+import io.pooltrace.recording.Settings;
+import io.pooltrace.recording.Summary.KindLoad;
+import io.pooltrace.recording.Summary.Window;
+import io.pooltrace.recording.Windows;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * What a person calls one pool: a series, or all the series that have one site, one name and one way of tracing.
+ *
+ * @param series in order of id
+ * @param gauges added over the series, at the end of the span
+ * @param peak the highest that any one series reached
+ */
+public record PoolStats(
+        List<Series> series,
+        Counts totals,
+        Gauges gauges,
+        Gauges peak,
+        Durations waits,
+        Durations runs,
+        List<KindLoad> kinds) {
+
+    /** One for each group, in order of their first ids. Pools whose site is not known are never grouped. */
+    public static List<PoolStats> grouped(List<Series> series) {
+        Map<List<Object>, List<Series>> groups = new LinkedHashMap<>();
+        for (Series each : series) {
+            PoolInfo pool = each.pool();
+            Object site = pool.site() == null ? each.id() : pool.site();
+            groups.computeIfAbsent(Arrays.asList(site, pool.name(), pool.tracing()), key -> new ArrayList<>())
+                    .add(each);
+        }
+        return groups.values().stream().map(PoolStats::of).toList();
+    }
+
+    /** Adds up one or more series. */
+    public static PoolStats of(List<Series> series) {
+        Counts totals = Counts.ZERO;
+        Gauges gauges = Gauges.ZERO;
+        List<Window> windows = new ArrayList<>();
+        for (Series each : series) {
+            totals = totals.plus(each.totals());
+            Gauges own = each.gauges();
+            gauges = new Gauges(
+                    gauges.workers() + own.workers(), gauges.busy() + own.busy(), gauges.depth() + own.depth());
+            windows.addAll(each.windows());
+        }
+        if (windows.isEmpty()) {
+            return new PoolStats(series, totals, gauges, Gauges.ZERO, Durations.EMPTY, Durations.EMPTY, List.of());
+        }
+        Window all = Windows.merge(windows);
+        return new PoolStats(series, totals, gauges, all.peak(), all.waits(), all.runs(), all.kinds());
+    }
+
+    /** The first pool of the group. */
+    public PoolInfo pool() {
+        return series.get(0).pool();
+    }
+
+    /** Those of the group's newest series. */
+    public Settings settings() {
+        return series.get(series.size() - 1).settings();
+    }
+
+    public long total(Counter counter) {
+        return totals.get(counter);
+    }
+
+    /** How many pools the group has had in the whole run. */
+    public long pools() {
+        return series.stream()
+                .mapToLong(each -> Math.max(1, each.status().totals().get(Counter.POOLS_CREATED)))
+                .sum();
+    }
+
+    /** How many of them had not been shut down when the run was last heard of. */
+    public int live() {
+        return series.stream().mapToInt(each -> each.status().live()).sum();
+    }
+
+    /** The same group over a part of its span. */
+    public PoolStats between(long since, long until) {
+        return of(series.stream().map(each -> each.between(since, until)).toList());
+    }
+
+    /** What each type of task did, those with the most worker time first. */
+    public List<Load> byType() {
+        return Load.rank(kinds, kind -> kind.type());
+    }
+
+    /** What the sampled submissions of each site did, those with the most worker time first. */
+    public List<Load> bySite() {
+        return Load.rank(kinds, kind -> kind.site());
+    }
+}

@@ -1,0 +1,146 @@
+package io.pooltrace.analysis;
+
+import io.pooltrace.recording.Event;
+import io.pooltrace.recording.PoolInfo;
+import io.pooltrace.recording.RunInfo;
+import io.pooltrace.recording.Summary;
+import io.pooltrace.recording.Summary.Milestone;
+import io.pooltrace.recording.Summary.PoolStatus;
+import io.pooltrace.recording.Summary.RunEnd;
+import io.pooltrace.recording.Summary.Window;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** A run as its summaries tell it, whole or cut to a span of time. Immutable. */
+public final class RunHistory {
+    private final RunInfo info;
+    private final long start;
+    private final long end;
+    private final NavigableMap<Integer, Series> series;
+    private final List<Summary> others;
+    private final @Nullable RunEnd runEnd;
+
+    private RunHistory(
+            RunInfo info,
+            long start,
+            long end,
+            NavigableMap<Integer, Series> series,
+            List<Summary> others,
+            @Nullable RunEnd runEnd) {
+        this.info = info;
+        this.start = start;
+        this.end = end;
+        this.series = series;
+        this.others = others;
+        this.runEnd = runEnd;
+    }
+
+    /** The summaries may come in any order. Windows of a series that has no status are left out. */
+    public static RunHistory of(RunInfo info, Iterable<? extends Summary> summaries) {
+        Map<Integer, PoolStatus> statuses = new HashMap<>();
+        Map<Integer, List<Window>> windows = new HashMap<>();
+        List<Summary> others = new ArrayList<>();
+        RunEnd runEnd = null;
+        long end = info.start();
+        for (Summary summary : summaries) {
+            end = Math.max(end, summary.time());
+            if (summary instanceof PoolStatus status) {
+                statuses.merge(status.pool().series(), status, (a, b) -> a.time() > b.time() ? a : b);
+            } else if (summary instanceof Window window) {
+                windows.computeIfAbsent(window.series(), id -> new ArrayList<>())
+                        .add(window);
+            } else if (summary instanceof RunEnd ending) {
+                runEnd = ending;
+            } else {
+                others.add(summary);
+            }
+        }
+        others.sort(Comparator.comparingLong(Summary::time));
+        NavigableMap<Integer, Series> series = new TreeMap<>();
+        statuses.forEach((id, status) -> {
+            List<Window> own = windows.getOrDefault(id, new ArrayList<>());
+            own.sort(Comparator.comparingLong(Window::start));
+            series.put(id, Series.whole(status, own));
+        });
+        return new RunHistory(info, info.start(), end, series, others, runEnd);
+    }
+
+    /**
+     * The part from {@code since} to {@code until}; pass the extreme longs for no bound. A window that overlaps the
+     * span is kept whole. Series that were created after it, or were over before it, are left out.
+     */
+    public RunHistory between(long since, long until) {
+        if (since <= start && until >= end) {
+            return this;
+        }
+        NavigableMap<Integer, Series> cut = new TreeMap<>();
+        series.forEach((id, whole) -> {
+            Series part = whole.between(since, until);
+            PoolStatus status = whole.status();
+            boolean lasted = since <= end && (status.live() > 0 || status.time() >= since);
+            if (status.created() <= until && (lasted || !part.windows().isEmpty())) {
+                cut.put(id, part);
+            }
+        });
+        List<Summary> within = others.stream()
+                .filter(summary -> summary.time() >= since && summary.time() <= until)
+                .toList();
+        long from = Math.max(start, Math.min(since, end));
+        return new RunHistory(
+                info, from, Math.max(from, Math.min(end, until)), cut, within, until >= end ? runEnd : null);
+    }
+
+    /** The same history known to last until {@code now}, as an idle JVM's does although it writes nothing. */
+    public RunHistory lastingUntil(long now) {
+        return new RunHistory(info, start, Math.max(end, now), series, others, runEnd);
+    }
+
+    public RunInfo info() {
+        return info;
+    }
+
+    public long start() {
+        return start;
+    }
+
+    /** The last moment that anything is known of. */
+    public long end() {
+        return end;
+    }
+
+    /** Null if the run was still going at {@link #end}, or ended abruptly. */
+    public @Nullable RunEnd runEnd() {
+        return runEnd;
+    }
+
+    /** In order of id. */
+    public List<Series> series() {
+        return List.copyOf(series.values());
+    }
+
+    public @Nullable Series series(int id) {
+        return series.get(id);
+    }
+
+    /** The name that a pool came to have, which its earliest events may not carry yet. */
+    public String nameOf(PoolInfo pool) {
+        Series own = series.get(pool.series());
+        return own == null ? pool.name() : own.name();
+    }
+
+    /** The pools' life cycles, losses and notices, in time order. */
+    public List<Event> milestones() {
+        return all(Milestone.class).stream().map(Milestone::event).toList();
+    }
+
+    /** The summaries of any type but status, window and run end, in time order. */
+    public <T extends Summary> List<T> all(Class<T> type) {
+        return others.stream().filter(type::isInstance).map(type::cast).toList();
+    }
+}
