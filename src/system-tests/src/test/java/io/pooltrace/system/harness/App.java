@@ -6,6 +6,7 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.util.function.Consumer;
 
 /** A running process that a test started, and talks to in lines. */
 public final class App {
@@ -62,6 +63,12 @@ public final class App {
     private String await(Output output, String prefix) {
         return output.nextLine(prefix)
                 .orElseThrow(() -> new AssertionError("no line starting with '" + prefix + "' from " + this));
+    }
+
+    /** Passes on each line of an output that is too long to keep, and then does as {@link #finish}. */
+    public Result forEachLine(Consumer<String> action) {
+        out.forEachLine(action);
+        return finish();
     }
 
     /** Standard output so far. */

@@ -8,6 +8,7 @@ import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.Reader;
 import java.util.Optional;
+import java.util.function.Consumer;
 
 /** Collects one output stream of a process on a thread of its own. The monitor guards every mutable field. */
 final class Output {
@@ -47,6 +48,21 @@ final class Output {
     String whole() throws InterruptedException {
         reader.join(SystemTest.PATIENCE.toMillis());
         return text();
+    }
+
+    /** Passes on each line to the end of the stream, and keeps none. */
+    void forEachLine(Consumer<String> action) {
+        for (Optional<String> line = nextLine(""); line.isPresent(); line = nextLine("")) {
+            action.accept(line.get());
+            forgetConsumed();
+        }
+    }
+
+    private synchronized void forgetConsumed() {
+        if (consumed > text.length() / 2) {
+            text.delete(0, consumed);
+            consumed = 0;
+        }
     }
 
     /** Skips to the next line with this prefix and gives the rest of it; empty if the stream or our patience ends. */
