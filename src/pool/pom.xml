@@ -18,5 +18,41 @@
       <groupId>io.pooltrace</groupId>
       <artifactId>pooltrace-capture</artifactId>
     </dependency>
+    <dependency>
+      <groupId>net.bytebuddy</groupId>
+      <artifactId>byte-buddy</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
+
+  <profiles>
+    <!-- -Dsecond.jdk=JDK_HOME compares our pool with that JDK's too. -->
+    <profile>
+      <id>second-jdk</id>
+      <activation>
+        <property>
+          <name>second.jdk</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>second-jdk</id>
+                <goals>
+                  <goal>test</goal>
+                </goals>
+                <configuration>
+                  <jvm>${second.jdk}/bin/java</jvm>
+                  <reportsDirectory>${project.build.directory}/surefire-reports-second-jdk</reportsDirectory>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

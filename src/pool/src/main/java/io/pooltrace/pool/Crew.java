@@ -5,8 +5,6 @@ import io.pooltrace.capture.ExitReason;
 import io.pooltrace.capture.PoolProbe;
 import io.pooltrace.capture.Submissions;
 import io.pooltrace.capture.WorkerProbe;
-import java.util.HashSet;
-import java.util.Set;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
@@ -32,6 +30,8 @@ final class Crew {
     /** Reentrant, so that the {@code terminated} hook can ask for statistics. Never taken for an ordinary task. */
     final ReentrantLock lock = new ReentrantLock();
 
+    final Roster roster = new Roster(lock);
+
     /** Written by the pool's setter. The other settings stay in the superclass; {@link TracedPool} says why. */
     volatile int coreSize;
 
@@ -41,11 +41,6 @@ final class Crew {
 
     private final TracedPool pool;
     private final Condition ended = lock.newCondition();
-
-    // Guarded by the lock.
-    private final Set<Worker> enrolled = new HashSet<>();
-    private int largestSize;
-    private long completedByFormerWorkers;
 
     Crew(TracedPool pool, int coreSize) {
         this.pool = pool;
@@ -121,8 +116,7 @@ final class Crew {
                 throw new IllegalThreadStateException();
             }
             worker.thread = thread;
-            enrolled.add(worker);
-            largestSize = Math.max(largestSize, enrolled.size());
+            roster.add(worker);
             return true;
         } finally {
             lock.unlock();
@@ -164,7 +158,9 @@ final class Crew {
     private void cancelHire(@Nullable Worker worker) {
         lock.lock();
         try {
-            enrolled.remove(worker);
+            if (worker != null) {
+                roster.remove(worker);
+            }
             lifecycle.countOut();
             endIfDone();
         } finally {
@@ -204,8 +200,7 @@ final class Crew {
     }
 
     private void strikeOff(Worker worker, ExitReason reason, int workersLeft) {
-        enrolled.remove(worker);
-        completedByFormerWorkers += worker.completedTasks();
+        roster.remove(worker);
         if (worker.probe != null) {
             worker.probe.exited(reason, workersLeft);
         }
@@ -235,7 +230,7 @@ final class Crew {
     void wakeIdleWorkers() {
         lock.lock();
         try {
-            for (Worker worker : enrolled) {
+            for (Worker worker : roster.workers) {
                 worker.wakeIfIdle();
             }
         } finally {
@@ -258,7 +253,7 @@ final class Crew {
             } catch (StackOverflowError overflow) {
                 Capture.fault = overflow;
             }
-            for (Worker worker : enrolled) {
+            for (Worker worker : roster.workers) {
                 if (now) {
                     worker.interrupt();
                 } else {
@@ -279,7 +274,7 @@ final class Crew {
         SecurityManager security = securityManagersAreGone() ? null : System.getSecurityManager();
         if (security != null) {
             security.checkPermission(new RuntimePermission("modifyThread"));
-            for (Worker worker : enrolled) {
+            for (Worker worker : roster.workers) {
                 security.checkAccess(worker.thread);
             }
         }
@@ -298,8 +293,8 @@ final class Crew {
             lock.lock();
             try {
                 if (Lifecycle.workersOf(seen) != 0) {
-                    if (!enrolled.isEmpty()) {
-                        enrolled.iterator().next().wakeIfIdle();
+                    if (!roster.workers.isEmpty()) {
+                        roster.workers.iterator().next().wakeIfIdle();
                     }
                     return;
                 }
@@ -341,79 +336,5 @@ final class Crew {
         } finally {
             lock.unlock();
         }
-    }
-
-    // Statistics
-
-    int size() {
-        lock.lock();
-        try {
-            return enrolled.size();
-        } finally {
-            lock.unlock();
-        }
-    }
-
-    int largestSize() {
-        lock.lock();
-        try {
-            return largestSize;
-        } finally {
-            lock.unlock();
-        }
-    }
-
-    int activeWorkers() {
-        lock.lock();
-        try {
-            int active = 0;
-            for (Worker worker : enrolled) {
-                active += worker.isActive() ? 1 : 0;
-            }
-            return active;
-        } finally {
-            lock.unlock();
-        }
-    }
-
-    long completedTasks() {
-        lock.lock();
-        try {
-            long completed = completedByFormerWorkers;
-            for (Worker worker : enrolled) {
-                completed += worker.completedTasks();
-            }
-            return completed;
-        } finally {
-            lock.unlock();
-        }
-    }
-
-    /** Those completed, running or queued. It falls when a task is removed. */
-    long knownTasks() {
-        lock.lock();
-        try {
-            return completedTasks() + activeWorkers() + pool.stockQueue().size();
-        } finally {
-            lock.unlock();
-        }
-    }
-
-    String describe() {
-        int size;
-        int active;
-        long completed;
-        lock.lock();
-        try {
-            size = enrolled.size();
-            active = activeWorkers();
-            completed = completedTasks();
-        } finally {
-            lock.unlock();
-        }
-        int phase = lifecycle.phase();
-        String state = phase == Lifecycle.RUNNING ? "Running" : phase == Lifecycle.ENDED ? "Terminated" : "Shutting down";
-        return state + ", pool size = " + size + ", active threads = " + active + ", queued tasks = "
-                + pool.stockQueue().size() + ", completed tasks = " + completed;
     }
 }

@@ -231,8 +231,9 @@ public class TracedPool extends ThreadPoolExecutor {
             growth = core - ownCrew.coreSize;
             ownCrew.coreSize = core;
         }
-        afterPoolSetting(growth != 0, ownCrew.lifecycle.workers() > core);
-        if (growth > 0 && ownCrew.lifecycle.workers() <= core) {
+        boolean tooMany = ownCrew.lifecycle.workers() > core;
+        afterPoolSetting(growth != 0, tooMany);
+        if (growth > 0 && !tooMany) {
             ownCrew.hireForBacklog(growth);
         }
     }
@@ -246,20 +247,16 @@ public class TracedPool extends ThreadPoolExecutor {
         int before = stockMax();
         synchronized (ownCrew) {
             if (max < ownCrew.coreSize) {
-                // The superclass does not know the core size. Its constructor refuses the pair in the setter's words.
-                new ThreadPoolExecutor(
-                                ownCrew.coreSize,
-                                max,
-                                0,
-                                TimeUnit.SECONDS,
-                                stockQueue(),
-                                super.getThreadFactory(),
-                                stockHandler())
-                        .shutdown();
+                refuseSizes(ownCrew.coreSize, max);
             }
             super.setMaximumPoolSize(max);
         }
         afterPoolSetting(max != before, ownCrew.lifecycle.workers() > max);
+    }
+
+    /** Always throws. The superclass does not know our core size, but its constructor refuses in the setter's words. */
+    private void refuseSizes(int core, int max) {
+        new ThreadPoolExecutor(core, max, 0, TimeUnit.SECONDS, stockQueue(), super.getThreadFactory());
     }
 
     @Override
@@ -343,27 +340,27 @@ public class TracedPool extends ThreadPoolExecutor {
 
     @Override
     public int getPoolSize() {
-        return ownCrew == null ? super.getPoolSize() : ownCrew.size();
+        return ownCrew == null ? super.getPoolSize() : ownCrew.roster.size();
     }
 
     @Override
     public int getLargestPoolSize() {
-        return ownCrew == null ? super.getLargestPoolSize() : ownCrew.largestSize();
+        return ownCrew == null ? super.getLargestPoolSize() : ownCrew.roster.largestSize();
     }
 
     @Override
     public int getActiveCount() {
-        return ownCrew == null ? super.getActiveCount() : ownCrew.activeWorkers();
+        return ownCrew == null ? super.getActiveCount() : ownCrew.roster.activeWorkers();
     }
 
     @Override
     public long getCompletedTaskCount() {
-        return ownCrew == null ? super.getCompletedTaskCount() : ownCrew.completedTasks();
+        return ownCrew == null ? super.getCompletedTaskCount() : ownCrew.roster.completedTasks();
     }
 
     @Override
     public long getTaskCount() {
-        return ownCrew == null ? super.getTaskCount() : ownCrew.knownTasks();
+        return ownCrew == null ? super.getTaskCount() : ownCrew.roster.knownTasks(stockQueue());
     }
 
     /** Word for word the stock pool's, since it ends up in exception messages. */
@@ -373,6 +370,7 @@ public class TracedPool extends ThreadPoolExecutor {
             return super.toString();
         }
         Class<?> shown = getClass() == TracedPool.class ? ThreadPoolExecutor.class : getClass();
-        return shown.getName() + "@" + Integer.toHexString(hashCode()) + "[" + ownCrew.describe() + "]";
+        String statistics = ownCrew.roster.describe(ownCrew.lifecycle, stockQueue());
+        return shown.getName() + "@" + Integer.toHexString(hashCode()) + "[" + statistics + "]";
     }
 }
