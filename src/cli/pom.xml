@@ -26,6 +26,13 @@
       <groupId>org.jline</groupId>
       <artifactId>jline-terminal</artifactId>
       <version>4.6.0</version>
+      <exclusions>
+        <!-- The terminal is driven through stty: native code would earn a warning from newer JVMs. -->
+        <exclusion>
+          <groupId>org.jline</groupId>
+          <artifactId>jline-native</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>net.bytebuddy</groupId>
@@ -37,4 +44,22 @@
       <version>1.6.30</version>
     </dependency>
   </dependencies>
+
+  <build>
+    <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+        <excludes>
+          <exclude>**/version.txt</exclude>
+        </excludes>
+      </resource>
+      <resource>
+        <directory>src/main/resources</directory>
+        <includes>
+          <include>**/version.txt</include>
+        </includes>
+        <filtering>true</filtering>
+      </resource>
+    </resources>
+  </build>
 </project>

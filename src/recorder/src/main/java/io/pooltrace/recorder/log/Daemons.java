@@ -3,10 +3,10 @@ package io.pooltrace.recorder.log;
 import java.util.concurrent.TimeUnit;
 
 /** Threads that inherit nothing of the application's from whichever thread starts them. */
-final class Daemons {
+public final class Daemons {
     private Daemons() {}
 
-    static Thread create(String name, Runnable job) {
+    public static Thread create(String name, Runnable job) {
         ThreadGroup root = Thread.currentThread().getThreadGroup();
         while (root.getParent() != null) {
             root = root.getParent();
@@ -18,7 +18,7 @@ final class Daemons {
     }
 
     /** An interrupt, which may be meant for the application, is kept and does not cut the wait short. */
-    static void join(Thread thread, long deadlineNanoTime) {
+    public static void join(Thread thread, long deadlineNanoTime) {
         boolean interrupted = false;
         while (thread.isAlive() && deadlineNanoTime - System.nanoTime() > 0) {
             try {

@@ -70,7 +70,7 @@ final class LogFile extends OutputStream {
             failing = false;
         } catch (IOException e) {
             if (!failing) {
-                Console.warn("cannot write " + current + ": " + e.getMessage() + "; the log resumes when it can");
+                Console.warn("cannot write " + current + ": " + e + "; the log resumes when it can");
             }
             failing = true;
             close();
