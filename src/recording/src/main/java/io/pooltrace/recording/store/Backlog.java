@@ -1,0 +1,132 @@
+package io.pooltrace.recording.store;
+
+import io.pooltrace.recording.Summary;
+import io.pooltrace.recording.Summary.Window;
+import io.pooltrace.recording.Windows;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What waits for the disk. It is the only state that the recorder's thread and the disk thread share, and its lock is
+ * never held over I/O. Its memory is bounded: when it is full, blocks are refused, each series' windows merge into
+ * one, and a summary with a key still replaces its predecessor.
+ */
+final class Backlog implements DetailBlock.Output {
+    private static final int MAX_BLOCK_BYTES = 4 << 20;
+    private static final int BLOCK_OVERHEAD_BYTES = 64;
+    private static final int MAX_WINDOW_BYTES = 3 << 20;
+    private static final int MAX_ON_A_SHELF = 2048;
+    private static final int MAX_INCIDENTS = 256;
+
+    private final Thread consumer;
+
+    private final ArrayDeque<DetailBlock> blocks = new ArrayDeque<>();
+    private long blockBytes;
+    private boolean bounded = true;
+    private boolean refused;
+
+    private final Map<Object, Summary> summaries = new LinkedHashMap<>();
+    private final Map<Object, Integer> shelves = new HashMap<>();
+    private long windowBytes;
+
+    /** Replaced, never changed. Earliest first. */
+    private List<Incident> incidents = new ArrayList<>();
+
+    Backlog(Thread consumer) {
+        this.consumer = consumer;
+    }
+
+    @Override
+    public boolean offer(DetailBlock block) {
+        synchronized (this) {
+            if (blockBytes >= MAX_BLOCK_BYTES && bounded) {
+                refused = true;
+                return false;
+            }
+            blocks.add(block);
+            blockBytes += block.bytes().length + BLOCK_OVERHEAD_BYTES;
+        }
+        LockSupport.unpark(consumer);
+        return true;
+    }
+
+    /** The last blocks of a run are let past the bound. */
+    synchronized void setBounded(boolean value) {
+        bounded = value;
+    }
+
+    synchronized boolean hasRefused() {
+        return refused;
+    }
+
+    /** The oldest block, which stays here until it has been written. */
+    synchronized @Nullable DetailBlock peekBlock() {
+        return blocks.peek();
+    }
+
+    synchronized void removeBlock() {
+        blockBytes -= blocks.remove().bytes().length + BLOCK_OVERHEAD_BYTES;
+    }
+
+    synchronized void add(Summary summary) {
+        Object key = SummaryCodec.keyOf(summary);
+        if (key != null) {
+            summaries.put(key, summary);
+        } else if (summary instanceof Window window) {
+            addWindow(window);
+        } else {
+            Object shelf = SummaryCodec.shelfOf(summary);
+            int waiting = shelves.getOrDefault(shelf, 0);
+            if (waiting < MAX_ON_A_SHELF) {
+                shelves.put(shelf, waiting + 1);
+                summaries.put(new Object(), summary);
+            }
+        }
+    }
+
+    private void addWindow(Window window) {
+        if (windowBytes < MAX_WINDOW_BYTES) {
+            windowBytes += SummaryCodec.heapBytes(window);
+            summaries.put(new Object(), window);
+        } else {
+            Object key = List.of(Window.class, window.series());
+            summaries.put(key, summaries.get(key) instanceof Window earlier ? Windows.merge(earlier, window) : window);
+        }
+    }
+
+    synchronized boolean hasSummaries() {
+        return !summaries.isEmpty();
+    }
+
+    synchronized void moveSummariesTo(Collection<Summary> target) {
+        target.addAll(summaries.values());
+        summaries.clear();
+        shelves.clear();
+        windowBytes = 0;
+    }
+
+    /** One that begins within the latest extends it. */
+    synchronized void add(Incident incident) {
+        List<Incident> changed = new ArrayList<>(incidents);
+        Span span = incident.span();
+        Incident latest = changed.isEmpty() ? null : changed.get(changed.size() - 1);
+        if (latest != null && latest.span().overlaps(span.from(), span.from())) {
+            Span both = new Span(latest.span().from(), Math.max(latest.span().to(), span.to()));
+            changed.set(changed.size() - 1, new Incident(both, latest.moment()));
+        } else if (changed.size() < MAX_INCIDENTS) {
+            changed.add(incident);
+        }
+        incidents = changed;
+    }
+
+    synchronized List<Incident> incidents() {
+        return incidents;
+    }
+}

@@ -1,0 +1,216 @@
+package io.pooltrace.recording.store;
+
+import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** Walks the blocks of one part, which may still be growing. It does not own its file, and seeks before every read. */
+final class BlockReader {
+    /** In place of a block's kind: the part has no further whole block. */
+    private static final int NONE = 0;
+
+    private static final int FIRST_READ_BYTES = 1 << 10;
+    private static final int LATER_READ_BYTES = 16 << 10;
+
+    private RandomAccessFile file;
+    private final long end;
+
+    /** Holds {@code buffered} bytes of the file from {@code bufferStart} on. */
+    private ByteBuffer buffer = ByteBuffer.allocate(0);
+
+    private long bufferStart;
+    private int buffered;
+
+    /** Where the current block begins, and where the next does. */
+    private long position;
+
+    private long next;
+    private int kind;
+    private boolean cutShort;
+    private boolean restarted;
+    private FieldReader fields = new FieldReader();
+
+    /** {@code end} may be past the end of the file. */
+    BlockReader(RandomAccessFile file, long start, long end) {
+        this.file = file;
+        this.end = end;
+        position = start;
+        next = start;
+    }
+
+    /** Goes on in another copy of the same file. */
+    void switchTo(RandomAccessFile copy) {
+        file = copy;
+    }
+
+    long position() {
+        return position;
+    }
+
+    /** Whether the trailer has been reached. */
+    boolean isComplete() {
+        return kind == Frame.TRAILER;
+    }
+
+    /** Whether the part ended within a block. */
+    boolean isCutShort() {
+        return cutShort;
+    }
+
+    boolean isRestart() {
+        return kind == Frame.RESTART;
+    }
+
+    /** The current block's payload. Each restart brings a new reader. */
+    FieldReader fields() {
+        return fields;
+    }
+
+    /** Reads the magic and the header. Returns null if the file ends before they do. */
+    @Nullable
+    Header header() throws IOException {
+        int versionAt = Frame.MAGIC.length - 1;
+        boolean whole = fill(Frame.MAGIC.length);
+        int length = Math.min(versionAt, buffered - offset());
+        if (!Arrays.equals(buffer.array(), offset(), offset() + length, Frame.MAGIC, 0, length)) {
+            throw new DamageException("is not a pooltrace recording");
+        }
+        if (!whole) {
+            return null;
+        }
+        int version = buffer.get(offset() + versionAt) & 0xff;
+        if (version != Frame.VERSION) {
+            throw new DamageException(
+                    version < Frame.VERSION
+                            ? "is not a pooltrace recording"
+                            : "has format " + version + ", which is newer than the format " + Frame.VERSION
+                                    + " that this pooltrace reads; use a newer pooltrace");
+        }
+        next += Frame.MAGIC.length;
+        if (!advance()) {
+            return null;
+        }
+        if (kind != Frame.HEADER) {
+            throw DamageException.invalid("header");
+        }
+        return load(new FieldReader()) ? Header.decode(fields) : null;
+    }
+
+    /** The trailer that begins here, or null if there is none. */
+    @Nullable
+    Trailer trailer() throws IOException {
+        try {
+            return advance() && isComplete() && load(fields) ? Trailer.decode(fields) : null;
+        } catch (DamageException notATrailer) {
+            return null;
+        }
+    }
+
+    /** Loads the next block of events or summaries. Returns false if there is none, or none yet. */
+    boolean nextData() throws IOException {
+        if (isComplete() || !advance() || !load(isRestart() ? new FieldReader() : fields) || isComplete()) {
+            return false;
+        }
+        if (isRestart()) {
+            fields.restart();
+            restarted = true;
+        } else if (kind != Frame.DATA || !restarted) {
+            throw DamageException.invalid("block");
+        }
+        return true;
+    }
+
+    /** Moves on to the last restart point before {@code time}, looking at nothing but restart points on the way. */
+    void skipToRestartBefore(long time) throws IOException {
+        long best = next;
+        try {
+            while (advance() && !isComplete()) {
+                if (isRestart()) {
+                    if (!load(fields) || fields.low(Long.SIZE) >= time) {
+                        break;
+                    }
+                    best = position;
+                }
+            }
+        } catch (DamageException ignored) {
+            // Reading on from the best point so far meets it again, if it matters.
+        }
+        next = best;
+        kind = NONE;
+    }
+
+    /** Passes over the remaining blocks, and returns where the part ends, or -1 if it has no trailer. */
+    long skipToEnd() throws IOException {
+        while (advance()) {
+            if (isComplete()) {
+                return next;
+            }
+        }
+        return -1;
+    }
+
+    private boolean advance() throws IOException {
+        position = next;
+        if (!fill(Frame.HEAD_BYTES)) {
+            return stop();
+        }
+        int head = buffer.getInt(offset());
+        kind = head & 0xff;
+        int length = head >>> Byte.SIZE;
+        if (kind < Frame.HEADER || kind > Frame.TRAILER || length > Frame.MAX_PAYLOAD_BYTES) {
+            throw DamageException.invalid("block");
+        }
+        next = position + Frame.HEAD_BYTES + length;
+        return true;
+    }
+
+    private boolean load(FieldReader target) throws IOException {
+        int length = (int) (next - position) - Frame.HEAD_BYTES;
+        if (!fill(Frame.HEAD_BYTES + length)) {
+            return stop();
+        }
+        if (Frame.checksum(buffer.array(), offset(), length) != buffer.getInt(offset() + Frame.CRC_OFFSET)) {
+            throw new DamageException("fails its checksum");
+        }
+        fields = target;
+        fields.load(buffer.array(), offset() + Frame.HEAD_BYTES, length);
+        return true;
+    }
+
+    /** Steps back, so that a later call finds the block once it is whole. */
+    private boolean stop() {
+        cutShort = buffered > 0;
+        buffered = 0;
+        next = position;
+        kind = NONE;
+        return false;
+    }
+
+    private int offset() {
+        return (int) (position - bufferStart);
+    }
+
+    /** Tries to buffer {@code count} bytes from the current position. */
+    private boolean fill(int count) throws IOException {
+        if (position >= bufferStart && position + count <= bufferStart + buffered) {
+            return true;
+        }
+        int wanted = Math.max(count, buffer.capacity() == 0 ? FIRST_READ_BYTES : LATER_READ_BYTES);
+        int length = (int) Math.max(0, Math.min(wanted, Math.min(end, file.length()) - position));
+        if (buffer.capacity() < length + BitReader.SLACK_BYTES) {
+            buffer = ByteBuffer.allocate(length + BitReader.SLACK_BYTES).order(ByteOrder.LITTLE_ENDIAN);
+        }
+        bufferStart = position;
+        buffered = 0;
+        file.seek(position);
+        int read = 0;
+        while (read >= 0 && buffered < length) {
+            read = file.read(buffer.array(), buffered, length - buffered);
+            buffered += Math.max(0, read);
+        }
+        return buffered >= count;
+    }
+}

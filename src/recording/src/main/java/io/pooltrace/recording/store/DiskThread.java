@@ -1,0 +1,265 @@
+package io.pooltrace.recording.store;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.util.Objects;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Does all of a run's I/O. A failed write is treated like a stalled one: the work stays in the {@link Backlog} and is
+ * tried again, so a short outage loses nothing and a long one is counted there.
+ */
+final class DiskThread extends Thread {
+    private static final long CHECK_NANOS = 1_000_000_000;
+    private static final long STALL_NANOS = 5_000_000_000L;
+    private static final int BLOCKS_A_TURN = 32;
+
+    /** A run shorter than a check and smaller than this leaves old runs alone, unless there are too many. */
+    private static final long SMALL_RUN_BYTES = 32 << 10;
+
+    private static final int FAILED = 1;
+    private static final int DELETED = 2;
+    private static final int STALLED = 4;
+
+    private final RunFolder folder;
+    private final Header header;
+    private final Consumer<String> problems;
+    private final Backlog backlog = new Backlog(this);
+
+    /** The faults that have been told. Guarded by {@link #backlog}. */
+    private int told;
+
+    /** Set once by the recorder's thread, after its last addition to the backlog. */
+    private volatile @Nullable Trailer ending;
+
+    /** Written by this thread: whether it is at work, since when, and whether its last turn failed. */
+    private volatile boolean working;
+
+    private volatile long workingSince;
+    private volatile boolean failing;
+
+    /** Written by this thread: a clean-up of old runs that is so far behind that an exit should wait for it. */
+    private volatile @Nullable Thread overdueRetention;
+
+    // The rest belongs to this thread.
+    private final SegmentFiles segments;
+    private @Nullable SummaryFile summaries;
+    private @Nullable RunLock lock;
+    private long checkedAt;
+    private boolean retentionDue;
+
+    DiskThread(RunFolder folder, Header header, Consumer<String> problems) {
+        super(null, null, "pooltrace-disk", 0, false);
+        this.folder = folder;
+        this.header = header;
+        this.problems = problems;
+        segments = new SegmentFiles(folder, header, backlog);
+        setDaemon(true);
+        setContextClassLoader(null);
+    }
+
+    Backlog backlog() {
+        return backlog;
+    }
+
+    /** Called by the recorder's thread after it has added to the backlog. */
+    void nudge() {
+        if (backlog.hasSummaries()) {
+            LockSupport.unpark(this);
+        }
+        if (!failing && (backlog.hasRefused() || (working && System.nanoTime() - workingSince > STALL_NANOS))) {
+            tellStall();
+        }
+    }
+
+    /** Has the backlog written and the files closed, and waits for that until the deadline. */
+    void finish(Trailer trailer, long deadlineNanoTime) {
+        ending = trailer;
+        LockSupport.unpark(this);
+        if (!awaitEnd(this, deadlineNanoTime)) {
+            tellStall();
+        }
+        Thread retention = overdueRetention;
+        if (retention != null) {
+            awaitEnd(retention, deadlineNanoTime);
+        }
+    }
+
+    private static boolean awaitEnd(Thread thread, long deadlineNanoTime) {
+        boolean interrupted = false;
+        long left;
+        while (thread.isAlive() && (left = deadlineNanoTime - System.nanoTime()) > 0) {
+            try {
+                thread.join(left / 1_000_000 + 1);
+            } catch (InterruptedException e) {
+                interrupted = true;
+            }
+        }
+        if (interrupted) {
+            Thread.currentThread().interrupt();
+        }
+        return !thread.isAlive();
+    }
+
+    @Override
+    public void run() {
+        boolean over = false;
+        boolean failedWhileClosing = false;
+        while (!over) {
+            Trailer trailer = ending;
+            boolean more = trailer != null;
+            workingSince = System.nanoTime();
+            working = true;
+            try {
+                more = turn(trailer != null);
+                if (trailer != null && !more) {
+                    complete(trailer);
+                    over = true;
+                }
+                failing = false;
+            } catch (IOException | RuntimeException | Error e) {
+                failing = true;
+                over = failedWhileClosing;
+                failedWhileClosing = trailer != null;
+                tellFailure(e);
+            }
+            working = false;
+            if (!more && !over) {
+                // An interrupt from the application means nothing here, but would turn the wait into a spin.
+                Thread.interrupted();
+                LockSupport.parkNanos(CHECK_NANOS);
+            }
+        }
+        close(segments);
+        close(summaries);
+        close(lock);
+    }
+
+    /** Returns whether there is more to do at once. */
+    private boolean turn(boolean closing) throws IOException {
+        if (summaries == null) {
+            summaries = open(closing);
+        } else if (closing || failing || workingSince - checkedAt >= CHECK_NANOS) {
+            restoreIfDeleted(summaries);
+            if (!closing) {
+                startRetention();
+            }
+        }
+        for (int i = 0; i < BLOCKS_A_TURN; i++) {
+            DetailBlock block = backlog.peekBlock();
+            if (block == null) {
+                break;
+            }
+            segments.write(block, summaries.borrowedBytes());
+            backlog.removeBlock();
+        }
+        if (segments.bytes() > SMALL_RUN_BYTES) {
+            startRetention();
+        }
+        return summaries.work(closing) || backlog.peekBlock() != null;
+    }
+
+    private SummaryFile open(boolean closing) throws IOException {
+        checkedAt = workingSince;
+        folder.create();
+        String[] entries = folder.file().getParentFile().list();
+        if (!failing && entries != null) {
+            // This comes before any write, since old runs may be what fills the disk.
+            retentionDue = entries.length > 1;
+            Thread retention = entries.length > Retention.MAX_RUNS ? startRetention() : null;
+            overdueRetention = entries.length > Retention.MAX_RUNS + Retention.MAX_RUNS / 5 ? retention : null;
+        } else {
+            retentionDue |= entries != null && lock == null;
+            startRetention();
+        }
+        // The lock comes first, so that nobody sees a live run without it. A run that is already over needs none.
+        if (!closing) {
+            relock();
+        }
+        return new SummaryFile(folder, header, backlog);
+    }
+
+    private void relock() throws IOException {
+        if (lock == null || !folder.file(RunLock.NAME).exists()) {
+            close(lock);
+            lock = null;
+            lock = RunLock.acquire(folder);
+        }
+    }
+
+    private void restoreIfDeleted(SummaryFile summaryFile) throws IOException {
+        checkedAt = workingSince;
+        if (summaryFile.isDeleted()
+                || segments.isDeleted()
+                || (lock != null && !folder.file(RunLock.NAME).exists())) {
+            tell(DELETED, "the recording in " + folder.file() + " was deleted; recreating it without older detail");
+            folder.create();
+            relock();
+            summaryFile.restore();
+            segments.restore();
+        }
+    }
+
+    private @Nullable Thread startRetention() {
+        if (!retentionDue) {
+            return null;
+        }
+        retentionDue = false;
+        return Retention.start(folder.file(), header.maxBytes());
+    }
+
+    private void complete(Trailer trailer) throws IOException {
+        segments.finish(trailer.state());
+        Objects.requireNonNull(summaries)
+                .finish(new Trailer(trailer.time(), trailer.state(), trailer.eventful(), segments.lastNumber()));
+    }
+
+    private void close(@Nullable Closeable resource) {
+        try {
+            if (resource != null) {
+                resource.close();
+            }
+        } catch (IOException e) {
+            tellFailure(e);
+        }
+    }
+
+    private void tellStall() {
+        tell(
+                STALLED,
+                "the disk under " + folder.file() + " is not keeping up; events that cannot be written are"
+                        + " counted as lost");
+    }
+
+    private void tellFailure(Throwable failure) {
+        try {
+            // A write into a deleted folder is not a second fault: the next turn restores it, and says so.
+            if (summaries == null || !summaries.isDeleted() || isTold(DELETED)) {
+                tell(
+                        FAILED,
+                        "cannot write the recording in " + folder.file() + ": " + Reasons.of(failure)
+                                + "; it resumes when that is possible");
+            }
+        } catch (OutOfMemoryError ignored) {
+            // The application's heap is full. If the fault lasts, a later turn tells it.
+        }
+    }
+
+    private boolean isTold(int fault) {
+        synchronized (backlog) {
+            return (told & fault) != 0;
+        }
+    }
+
+    private void tell(int fault, String line) {
+        synchronized (backlog) {
+            if (isTold(fault)) {
+                return;
+            }
+            told |= fault;
+        }
+        problems.accept(line);
+    }
+}

@@ -1,0 +1,144 @@
+package io.pooltrace.recording.store;
+
+import io.pooltrace.capture.Fate;
+import io.pooltrace.capture.RejectReason;
+import io.pooltrace.recording.PoolInfo;
+import io.pooltrace.recording.Rejection;
+import io.pooltrace.recording.Settings;
+import io.pooltrace.recording.TaskKind;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Reads what a {@link FieldWriter} wrote, from one restart point to the next. */
+final class FieldReader extends BitReader {
+    /** Well above the weight at which any writer restarts. */
+    private static final long MAX_WEIGHT = 24 << 20;
+
+    private static final RejectReason[] REJECT_REASONS = RejectReason.values();
+    private static final Fate[] FATES = Fate.values();
+
+    private final List<String> texts = new ArrayList<>();
+    private final List<TaskKind> kinds = new ArrayList<>();
+    private final List<PoolInfo> pools = new ArrayList<>();
+    private byte[] lastText = new byte[0];
+    private long weight;
+
+    long time;
+    long lastTask;
+
+    void addEntry() throws DamageException {
+        addWeight(FieldWriter.ENTRY_WEIGHT);
+    }
+
+    private void addWeight(int bytes) throws DamageException {
+        weight += bytes;
+        if (weight > MAX_WEIGHT) {
+            throw DamageException.invalid("dictionary");
+        }
+    }
+
+    void restart() throws DamageException {
+        time = low(Long.SIZE);
+    }
+
+    long time() throws DamageException {
+        time += signedAmount();
+        return time;
+    }
+
+    String text() throws DamageException {
+        return required(optionalText());
+    }
+
+    @Nullable
+    String optionalText() throws DamageException {
+        int reference = reference(texts);
+        return reference == FieldWriter.NEW ? define(texts, required(literal())) : lookUp(texts, reference);
+    }
+
+    @Nullable
+    String literal() throws DamageException {
+        if (!flag()) {
+            return null;
+        }
+        int shared = numberUpTo(Math.min(FieldWriter.MAX_SHARED_BYTES, lastText.length), "text");
+        byte[] utf8 = Arrays.copyOf(lastText, shared + numberUpTo(3 * FieldWriter.MAX_TEXT_CHARS, "text"));
+        for (int i = shared; i < utf8.length; i++) {
+            utf8[i] = (byte) bits(Byte.SIZE);
+        }
+        lastText = utf8;
+        addWeight(utf8.length);
+        return new String(utf8, StandardCharsets.UTF_8);
+    }
+
+    TaskKind kind() throws DamageException {
+        int reference = reference(kinds);
+        return reference == FieldWriter.NEW
+                ? define(kinds, new TaskKind(text(), optionalText()))
+                : required(lookUp(kinds, reference));
+    }
+
+    PoolInfo pool() throws DamageException {
+        return required(optionalPool());
+    }
+
+    @Nullable
+    PoolInfo optionalPool() throws DamageException {
+        int reference = reference(pools);
+        if (reference != FieldWriter.NEW) {
+            return lookUp(pools, reference);
+        }
+        int id = signedInt();
+        return define(
+                pools,
+                new PoolInfo(
+                        id,
+                        id - signedInt(),
+                        text(),
+                        optionalText(),
+                        optionalText(),
+                        text(),
+                        text(),
+                        signedInt(),
+                        flag(),
+                        optionalText()));
+    }
+
+    Settings settings() throws DamageException {
+        return new Settings(signedInt(), signedInt(), signedAmount(), flag(), text());
+    }
+
+    Rejection rejection() throws DamageException {
+        RejectReason reason = oneOf(REJECT_REASONS);
+        Fate fate = oneOf(FATES);
+        String policy = text();
+        int workers = signedInt();
+        int busy = workers - (int) signedNumber();
+        int max = workers + (int) signedNumber();
+        return new Rejection(reason, fate, policy, workers, busy, max, signedInt());
+    }
+
+    static <T> T required(@Nullable T value) throws DamageException {
+        if (value == null) {
+            throw DamageException.invalid("reference");
+        }
+        return value;
+    }
+
+    private int reference(List<?> dictionary) throws DamageException {
+        return numberUpTo(FieldWriter.FIRST_REFERENCE + dictionary.size() - 1, "reference");
+    }
+
+    private <T> T define(List<T> dictionary, T value) throws DamageException {
+        addEntry();
+        dictionary.add(value);
+        return value;
+    }
+
+    private static <T> @Nullable T lookUp(List<T> dictionary, int reference) {
+        return reference == FieldWriter.NULL ? null : dictionary.get(reference - FieldWriter.FIRST_REFERENCE);
+    }
+}

@@ -1,0 +1,161 @@
+package io.pooltrace.recording.store;
+
+import io.pooltrace.recording.PoolInfo;
+import io.pooltrace.recording.Rejection;
+import io.pooltrace.recording.Task;
+import io.pooltrace.recording.TaskKind;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the next common event will probably say. The encoder and the decoder each keep one, feed it the same events
+ * and forget it at a restart point, so only departures from it are written. A wrong forecast costs bits, never truth.
+ *
+ * <pre>
+ * common event:  operation:2  source:slotBits  asForecast:1  time since the last event  [departures]
+ * anything else: MORE:2  operation:2  ...
+ * </pre>
+ *
+ * References are stored only when they change, which spares the collector's write barrier.
+ */
+final class Forecast {
+    static final int OPERATION_BITS = 2;
+    static final int ENQUEUED = 0;
+    static final int STARTED = 1;
+    static final int COMPLETED = 2;
+    static final int MORE = 3;
+
+    /** Followed by the rest of a common event. */
+    static final int REJECTED = MORE;
+
+    static final int NEW_SOURCE = 1 << OPERATION_BITS | MORE;
+    static final int GENERAL_EVENT = 2 << OPERATION_BITS | MORE;
+    static final int END_OF_BLOCK = 3 << OPERATION_BITS | MORE;
+
+    /** The latest submissions, indexed by the low bits of their ids. */
+    private static final int RECENT = 2048;
+
+    private final long[] recentTasks = new long[RECENT];
+    private final long[] recentTimes = new long[RECENT];
+    private final TaskKind[] recentKinds = new TaskKind[RECENT];
+    private final @Nullable String[] recentTraces = new String[RECENT];
+
+    private final Map<Integer, Queue> queues = new HashMap<>();
+
+    /** Stands for this forecast in slots, which outlive it and must not keep it alive. */
+    final Object token = new Object();
+
+    private int slots;
+
+    /** Enough bits for the number of any slot so far. */
+    int slotBits;
+
+    /** What is remembered of a pool. */
+    static final class Queue {
+        boolean handsOff;
+        int depth;
+        long lastEnqueued;
+        long nextToStart;
+
+        /** When the task that started last was submitted. */
+        long headTime;
+
+        int nextDepth() {
+            return handsOff ? 0 : depth + 1;
+        }
+    }
+
+    /** The labels of a task. */
+    static final class Labels {
+        TaskKind kind = TaskKind.UNKNOWN;
+
+        @Nullable
+        String trace;
+
+        /** Compares by identity: an equal copy is merely written again. */
+        @SuppressWarnings("ReferenceEquality")
+        boolean are(TaskKind otherKind, @Nullable String otherTrace) {
+            return kind == otherKind && trace == otherTrace;
+        }
+
+        void set(TaskKind newKind, @Nullable String newTrace) {
+            if (!are(newKind, newTrace)) {
+                kind = newKind;
+                trace = newTrace;
+            }
+        }
+    }
+
+    /** What is remembered of a source: the last task that it submitted, and the last that it started. */
+    static final class Slot {
+        final Object token;
+        final int number;
+        final Queue queue;
+        final Labels submitted = new Labels();
+        final Labels running = new Labels();
+        long parent;
+        long task;
+        long startTime;
+
+        @Nullable
+        Rejection rejection;
+
+        Slot(Object token, int number, Queue queue) {
+            this.token = token;
+            this.number = number;
+            this.queue = queue;
+        }
+    }
+
+    Slot newSlot(PoolInfo pool) {
+        Queue queue = queues.get(pool.id());
+        if (queue == null) {
+            queue = new Queue();
+            queue.handsOff = pool.queueCapacity() == 0;
+            queues.put(pool.id(), queue);
+        }
+        slotBits = BitWriter.length(slots);
+        return new Slot(token, slots++, queue);
+    }
+
+    void enqueued(Slot slot, long time, long task, int depth) {
+        Queue queue = slot.queue;
+        queue.depth = depth;
+        if (queue.nextToStart > queue.lastEnqueued || queue.nextToStart == 0) {
+            queue.nextToStart = task;
+        }
+        queue.lastEnqueued = task;
+        submitted(slot, time, task);
+    }
+
+    @SuppressWarnings("ReferenceEquality")
+    void submitted(Slot slot, long time, long task) {
+        int index = (int) task & (RECENT - 1);
+        recentTasks[index] = task;
+        recentTimes[index] = time;
+        if (recentKinds[index] != slot.submitted.kind || recentTraces[index] != slot.submitted.trace) {
+            recentKinds[index] = slot.submitted.kind;
+            recentTraces[index] = slot.submitted.trace;
+        }
+    }
+
+    /** Returns the likely wait of a task that starts, and leaves its likely labels in the slot. */
+    long starting(Slot slot, long time, long task) {
+        int index = (int) task & (RECENT - 1);
+        if (task == Task.NONE || recentTasks[index] != task) {
+            return time - slot.queue.headTime;
+        }
+        slot.running.set(recentKinds[index], recentTraces[index]);
+        return time - recentTimes[index];
+    }
+
+    static void started(Slot slot, long time, long task, long waitMicros) {
+        Queue queue = slot.queue;
+        queue.depth = Math.max(0, queue.depth - 1);
+        queue.nextToStart = task + 1;
+        queue.headTime = time - waitMicros;
+        slot.task = task;
+        slot.startTime = time;
+    }
+}

@@ -1,0 +1,68 @@
+package io.pooltrace.recording.store;
+
+import io.pooltrace.recording.RunInfo;
+import java.util.Arrays;
+
+/**
+ * The first block of a part. Every part names its run, so that it can be read alone.
+ *
+ * @param maxBytes the run's disk cap
+ * @param number of a segment, counting from 1
+ * @param span for a segment, from its first event on; for a bundle, what it was cut to
+ */
+record Header(int role, RunInfo info, long maxBytes, int number, Span span) {
+    static final int SUMMARIES = 0;
+    static final int SEGMENT = 1;
+
+    /** The first part of a bundle, which holds its summaries. */
+    static final int BUNDLE = 2;
+
+    /** The last part of a bundle, which tells of damage in the run that it was made from. */
+    static final int BUNDLE_END = 3;
+
+    Header as(int newRole, Span newSpan) {
+        return new Header(newRole, info, maxBytes, 0, newSpan);
+    }
+
+    Header ofSegment(int newNumber, long firstTime) {
+        return new Header(SEGMENT, info, maxBytes, newNumber, new Span(firstTime, Long.MAX_VALUE));
+    }
+
+    /** The magic and the block. */
+    byte[] encode() {
+        FieldWriter out = new FieldWriter();
+        out.number(role);
+        out.amount(info.start());
+        out.text(info.host());
+        out.amount(info.pid());
+        out.text(info.mainClass());
+        out.text(info.javaVersion());
+        out.text(info.pooltraceVersion());
+        out.text(info.zone());
+        out.signedAmount(info.processors());
+        out.flag(info.attached());
+        out.amount(maxBytes);
+        out.signedAmount(number);
+        out.amount(span.from());
+        out.amount(span.to());
+        byte[] block = out.seal(Frame.HEADER);
+        byte[] bytes = Arrays.copyOf(Frame.MAGIC, Frame.MAGIC.length + block.length);
+        System.arraycopy(block, 0, bytes, Frame.MAGIC.length, block.length);
+        return bytes;
+    }
+
+    static Header decode(FieldReader in) throws DamageException {
+        int role = in.numberUpTo(BUNDLE_END, "header");
+        RunInfo info = new RunInfo(
+                in.amount(),
+                in.text(),
+                in.amount(),
+                in.text(),
+                in.text(),
+                in.text(),
+                in.text(),
+                in.signedInt(),
+                in.flag());
+        return new Header(role, info, in.amount(), in.signedInt(), new Span(in.amount(), in.amount()));
+    }
+}

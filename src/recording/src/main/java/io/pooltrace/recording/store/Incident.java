@@ -1,0 +1,8 @@
+package io.pooltrace.recording.store;
+
+/**
+ * A span whose detail should outlast rotation.
+ *
+ * @param moment when it was noticed. If there is no room for all of the span, what is nearest to this is kept.
+ */
+record Incident(Span span, long moment) {}

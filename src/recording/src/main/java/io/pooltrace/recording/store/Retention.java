@@ -1,0 +1,170 @@
+package io.pooltrace.recording.store;
+
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Deletes finished runs beyond a total, so that a crash loop cannot fill the disk. It runs once in a run's life, on a
+ * thread of its own, and may be cut off at any point or race with the same in another JVM.
+ *
+ * <p>It deletes only regular files with names that pooltrace gives, in real folders with names that pooltrace gives.
+ */
+final class Retention implements Runnable {
+    static final int MAX_RUNS = 100;
+
+    /** Going well below the limit spares the next runs this work. */
+    static final int RUNS_AFTER_CLEANING = 80;
+
+    /** Finished runs may together take this many times the largest cap among them and the current run. */
+    static final int CAPS_IN_TOTAL = 4;
+
+    /** A folder that is younger than this and has no recording may be about to get one. */
+    private static final long SETTLING_MILLIS = 60_000;
+
+    private final Pattern runName =
+            Pattern.compile("\\d{4}-\\d\\d-\\d\\dT\\d\\d-\\d\\d-\\d\\d\\.\\d{3}Z-\\d+-\\p{XDigit}{8}");
+    private final Pattern ownName =
+            Pattern.compile("(summaries\\.pts|detail-\\d+\\.ptr)(\\.tmp)?|run\\.lock|pools(\\.\\d+)?\\.log(\\.gz)?");
+
+    private record Finished(File folder, List<File> files, long bytes, boolean crashed, boolean eventful) {}
+
+    private final File current;
+    private long largestCap;
+
+    Retention(File current, long maxBytes) {
+        this.current = current;
+        largestCap = Math.max(Shares.MIN_BYTES, maxBytes);
+    }
+
+    static Thread start(File current, long maxBytes) {
+        Thread thread = new Thread(new Retention(current, maxBytes), "pooltrace-retention");
+        thread.setDaemon(true);
+        thread.start();
+        return thread;
+    }
+
+    @Override
+    public void run() {
+        try {
+            clean();
+        } catch (OutOfMemoryError ignored) {
+            // The application's heap is full, and its handler must not hear that from us. The next run cleans up.
+        }
+    }
+
+    private void clean() {
+        List<Finished> runs = finishedRuns();
+        int count = runs.size();
+        int maxCount = count >= MAX_RUNS ? RUNS_AFTER_CLEANING : MAX_RUNS;
+        long bytes = 0;
+        for (Finished run : runs) {
+            bytes += run.bytes();
+        }
+        for (Finished run : inOrderOfDeletion(runs)) {
+            if (count <= maxCount && bytes / CAPS_IN_TOTAL <= largestCap) {
+                return;
+            }
+            delete(run);
+            count--;
+            bytes -= run.bytes();
+        }
+    }
+
+    /** Uneventful runs and then the others, each oldest first. The first crash is left out. */
+    private static List<Finished> inOrderOfDeletion(List<Finished> oldestFirst) {
+        List<Finished> uneventful = new ArrayList<>();
+        List<Finished> eventful = new ArrayList<>();
+        boolean crashSeen = false;
+        for (Finished run : oldestFirst) {
+            if (run.crashed() && !crashSeen) {
+                crashSeen = true;
+            } else {
+                (run.crashed() || run.eventful() ? eventful : uneventful).add(run);
+            }
+        }
+        uneventful.addAll(eventful);
+        return uneventful;
+    }
+
+    private List<Finished> finishedRuns() {
+        List<Finished> runs = new ArrayList<>();
+        for (File folder : entries(current.getParentFile(), runName)) {
+            if (!folder.equals(current) && Files.isDirectory(folder.toPath(), LinkOption.NOFOLLOW_LINKS)) {
+                Finished run = ifFinished(folder);
+                if (run != null) {
+                    runs.add(run);
+                }
+            }
+        }
+        return runs;
+    }
+
+    private @Nullable Finished ifFinished(File folder) {
+        List<File> files = new ArrayList<>();
+        long bytes = 0;
+        for (File file : entries(folder, ownName)) {
+            if (Files.isRegularFile(file.toPath(), LinkOption.NOFOLLOW_LINKS)) {
+                files.add(file);
+                bytes += file.length();
+            }
+        }
+        File summaries = new File(folder, RunFolder.SUMMARIES);
+        if (!files.remove(summaries) || summaries.length() == 0) {
+            return ifAbandoned(folder, files, bytes);
+        }
+        // Last, so that a deletion that is cut off is taken up again.
+        files.add(summaries);
+        try {
+            if (RunLock.isHeld(folder)) {
+                return null;
+            }
+            Part part = FieldReader.required(Part.ofFile(summaries));
+            largestCap = Math.max(largestCap, part.header().maxBytes());
+            Trailer trailer = part.trailer();
+            boolean crashed = trailer == null || trailer.state() == RunState.ABRUPT;
+            return new Finished(folder, files, bytes, crashed, trailer != null && trailer.eventful());
+        } catch (IOException notOursToJudge) {
+            return null;
+        }
+    }
+
+    /** What a JVM leaves if it dies, or finds the disk full, before its first write. */
+    private static @Nullable Finished ifAbandoned(File folder, List<File> files, long bytes) {
+        if (System.currentTimeMillis() - folder.lastModified() < SETTLING_MILLIS || RunLock.isHeld(folder)) {
+            return null;
+        }
+        File summaries = new File(folder, RunFolder.SUMMARIES);
+        if (Files.isRegularFile(summaries.toPath(), LinkOption.NOFOLLOW_LINKS)) {
+            files.add(summaries);
+        }
+        if (files.isEmpty()) {
+            folder.delete();
+            return null;
+        }
+        return new Finished(folder, files, bytes, false, false);
+    }
+
+    /** Anything else in the folder stays, and so then does the folder. */
+    private static void delete(Finished run) {
+        for (File file : run.files()) {
+            file.delete();
+        }
+        run.folder().delete();
+    }
+
+    private static List<File> entries(File folder, Pattern name) {
+        List<File> matching = new ArrayList<>();
+        for (File entry : Runs.entries(folder)) {
+            if (name.matcher(entry.getName()).matches()) {
+                matching.add(entry);
+            }
+        }
+        return matching;
+    }
+}

@@ -1,0 +1,101 @@
+package io.pooltrace.recording.store;
+
+import io.pooltrace.recording.RunInfo;
+import java.io.File;
+import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.LocalDate;
+
+/** A run's folder as its writer sees it: the names in it, and files for their owner only. Tests make it fail. */
+class RunFolder {
+    static final String SUMMARIES = "summaries.pts";
+    static final String SEGMENT_PREFIX = "detail-";
+    static final String SEGMENT_SUFFIX = ".ptr";
+    static final String TEMPORARY_SUFFIX = ".tmp";
+
+    private static final long MILLIS_A_DAY = 86_400_000;
+
+    private final File folder;
+
+    RunFolder(Path dir, RunInfo info) {
+        folder = new File(dir.toFile().getAbsoluteFile(), name(info));
+    }
+
+    /** Such as {@code 2027-03-02T02-15-01.204Z-4242-9f3a1c07}. The last part tells apart containers with one PID. */
+    private static String name(RunInfo info) {
+        long millis = Math.max(0, info.start() / 1000);
+        long ofDay = millis % MILLIS_A_DAY;
+        long mixed = (System.nanoTime() ^ info.start() ^ (long) info.host().hashCode() << 32) * 0x9E3779B97F4A7C15L;
+        return LocalDate.ofEpochDay(millis / MILLIS_A_DAY) + "T" + digits(ofDay / 3_600_000, 2) + "-"
+                + digits(ofDay / 60_000 % 60, 2) + "-" + digits(ofDay / 1000 % 60, 2) + "." + digits(ofDay % 1000, 3)
+                + "Z-" + info.pid() + "-"
+                + Long.toHexString(mixed >>> 32 | 1L << 32).substring(1);
+    }
+
+    static String segmentName(int number) {
+        return SEGMENT_PREFIX + digits(number, 6) + SEGMENT_SUFFIX;
+    }
+
+    private static String digits(long value, int width) {
+        String text = Long.toString(value);
+        return "0".repeat(Math.max(0, width - text.length())) + text;
+    }
+
+    final File file() {
+        return folder;
+    }
+
+    final File file(String name) {
+        return new File(folder, name);
+    }
+
+    final void create() throws IOException {
+        create(folder);
+        // The log may have made it first.
+        restrict(folder, true);
+    }
+
+    private static void create(File directory) throws IOException {
+        if (directory.isDirectory()) {
+            return;
+        }
+        if (directory.isFile()) {
+            throw new IOException(directory + " is a file, not a directory");
+        }
+        File parent = directory.getParentFile();
+        if (parent != null) {
+            create(parent);
+        }
+        if (!directory.mkdir()) {
+            // This call gives a reason, and accepts that another process was faster.
+            Files.createDirectories(directory.toPath());
+        }
+        restrict(directory, true);
+    }
+
+    /** Opens a file, creating it if need be. */
+    final RandomAccessFile open(String name) throws IOException {
+        File file = file(name);
+        RandomAccessFile opened = new RandomAccessFile(file, "rw");
+        restrict(file, false);
+        return opened;
+    }
+
+    void write(RandomAccessFile file, byte[] bytes, int length) throws IOException {
+        file.write(bytes, 0, length);
+    }
+
+    /** A file system without permissions refuses these calls, which is no reason not to record. */
+    private static void restrict(File file, boolean directory) {
+        file.setReadable(false, false);
+        file.setReadable(true, true);
+        file.setWritable(false, false);
+        file.setWritable(true, true);
+        if (directory) {
+            file.setExecutable(false, false);
+            file.setExecutable(true, true);
+        }
+    }
+}

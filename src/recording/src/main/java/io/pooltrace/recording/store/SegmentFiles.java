@@ -1,0 +1,179 @@
+package io.pooltrace.recording.store;
+
+import java.io.Closeable;
+import java.io.File;
+import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes detail into segments and rotates them, on the disk thread. A segment that rotates out moves to the incidents'
+ * share if it overlaps an incident, and is deleted otherwise.
+ */
+final class SegmentFiles implements Closeable {
+    private static final class Segment {
+        final int number;
+        final long first;
+        long last;
+        long bytes;
+
+        Segment(int number, long first) {
+            this.number = number;
+            this.first = first;
+            last = first;
+        }
+    }
+
+    private final RunFolder folder;
+    private final Header header;
+    private final Backlog backlog;
+
+    /** A segment ends at the first restart point from this size on. */
+    private final long fullBytes;
+
+    /** Oldest first; the last is the one being written. */
+    private final ArrayDeque<Segment> recent = new ArrayDeque<>();
+
+    private final List<Segment> kept = new ArrayList<>();
+    private long recentBytes;
+    private long keptBytes;
+    private int lastNumber;
+    private @Nullable AppendFile file;
+
+    SegmentFiles(RunFolder folder, Header header, Backlog backlog) {
+        this.folder = folder;
+        this.header = header;
+        this.backlog = backlog;
+        long segmentBytes = Shares.segmentBytes(header.maxBytes());
+        fullBytes = segmentBytes - DetailEncoder.stretchBytes(segmentBytes) / 2;
+    }
+
+    /** Can be called again with the same block after it failed. {@code lentBytes} of the share are not to be used. */
+    void write(DetailBlock block, long lentBytes) throws IOException {
+        if (file != null && block.isRestart() && file.length() >= fullBytes) {
+            finish(RunState.LIVE);
+        }
+        if (file == null) {
+            Segment segment = new Segment(lastNumber + 1, block.first());
+            byte[] start = header.ofSegment(segment.number, segment.first).encode();
+            makeRoom(start.length + Trailer.BYTES + lentBytes);
+            file = AppendFile.create(folder, RunFolder.segmentName(segment.number), start);
+            lastNumber++;
+            recent.add(segment);
+            grow(start.length + Trailer.BYTES);
+        }
+        makeRoom(block.bytes().length + lentBytes);
+        file.append(block.bytes());
+        grow(block.bytes().length);
+        recent.getLast().last = block.last();
+    }
+
+    private void grow(int bytes) {
+        recent.getLast().bytes += bytes;
+        recentBytes += bytes;
+    }
+
+    /** Completes the segment being written, if any. */
+    void finish(RunState state) throws IOException {
+        if (file != null) {
+            file.append(new Trailer(recent.getLast().last, state, false, lastNumber).encode());
+            close();
+        }
+    }
+
+    int lastNumber() {
+        return lastNumber;
+    }
+
+    long bytes() {
+        return recentBytes + keptBytes;
+    }
+
+    private void makeRoom(long bytes) {
+        while (recent.size() > 1 && recentBytes + bytes > Shares.detailBytes(header.maxBytes())) {
+            Segment oldest = recent.remove();
+            recentBytes -= oldest.bytes;
+            if (incidentOf(oldest, backlog.incidents()) < 0) {
+                delete(oldest);
+            } else {
+                keep(oldest);
+            }
+        }
+    }
+
+    private void keep(Segment segment) {
+        kept.add(segment);
+        keptBytes += segment.bytes;
+        while (keptBytes > Shares.incidentBytes(header.maxBytes())) {
+            Segment least = leastWanted(backlog.incidents());
+            kept.remove(least);
+            keptBytes -= least.bytes;
+            delete(least);
+        }
+    }
+
+    /** Of the latest incident's segments, the one furthest from its moment. */
+    private Segment leastWanted(List<Incident> incidents) {
+        Segment least = kept.get(0);
+        int latestIncident = -1;
+        long furthest = 0;
+        for (Segment segment : kept) {
+            int incident = incidentOf(segment, incidents);
+            long moment = incidents.get(incident).moment();
+            long distance = Math.max(segment.first - moment, moment - segment.last);
+            if (incident > latestIncident || (incident == latestIncident && distance > furthest)) {
+                least = segment;
+                latestIncident = incident;
+                furthest = distance;
+            }
+        }
+        return least;
+    }
+
+    private static int incidentOf(Segment segment, List<Incident> incidents) {
+        for (int i = 0; i < incidents.size(); i++) {
+            if (incidents.get(i).span().overlaps(segment.first, segment.last)) {
+                return i;
+            }
+        }
+        return -1;
+    }
+
+    private void delete(Segment segment) {
+        fileOf(segment).delete();
+    }
+
+    private File fileOf(Segment segment) {
+        return folder.file(RunFolder.segmentName(segment.number));
+    }
+
+    boolean isDeleted() {
+        return file != null && file.isDeleted();
+    }
+
+    /** Brings back the segment being written, and frees the room of incidents that are gone. */
+    void restore() throws IOException {
+        if (file != null && file.isDeleted()) {
+            file.restore();
+        }
+        for (int i = kept.size() - 1; i >= 0; i--) {
+            if (!fileOf(kept.get(i)).exists()) {
+                keptBytes -= kept.remove(i).bytes;
+            }
+        }
+        while (recent.size() > 1 && !fileOf(recent.getFirst()).exists()) {
+            recentBytes -= recent.remove().bytes;
+        }
+    }
+
+    @Override
+    public void close() throws IOException {
+        AppendFile open = file;
+        file = null;
+        if (open != null) {
+            open.close();
+        }
+    }
+}
