@@ -1,0 +1,168 @@
+package io.pooltrace.system;
+
+import io.pooltrace.system.harness.App;
+import com.shop.Batches;
+import com.shop.DeepStack;
+import java.nio.file.Files;
+import java.io.IOException;
+import io.pooltrace.system.harness.InBothModes;
+import java.time.Instant;
+import io.pooltrace.system.harness.Json;
+import com.fasterxml.jackson.databind.JsonNode;
+import io.pooltrace.system.harness.Jvm;
+import io.pooltrace.system.harness.Library;
+import java.util.List;
+import io.pooltrace.system.harness.Needs;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import io.pooltrace.system.harness.Result;
+import com.shop.StalledDisk;
+import io.pooltrace.system.harness.SystemTest;
+import org.junit.jupiter.api.Test;
+import static org.assertj.core.api.Assertions.assertThat;
+
+/** Whatever goes wrong on our side, the application's result is unchanged and we say what happened once. */
+class FaultsIT extends SystemTest {
+    @Test
+    void dirIsAFile() throws IOException {
+        Path file = Files.writeString(work.resolve("pooltrace"), "somebody's notes");
+
+        Result run = runBatches(java(Batches.class).start());
+
+        assertThat(run.warnings()).singleElement().asString().contains(file.toString()).containsPattern("(?i)not a (folder|directory)|is a file");
+        assertThat(file).hasContent("somebody's notes");
+    }
+
+    @Test
+    void dirIsReadOnly() throws IOException {
+        Path dir = Files.createDirectory(work.resolve("pooltrace"), PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("r-x------")));
+        Jvm jvm = java(Batches.class);
+        if (Files.isWritable(dir)) {
+            // Permissions bind root only once it has given up this capability.
+            jvm.through(Needs.program("setpriv").toString(), "--bounding-set=-dac_override", "--inh-caps=-dac_override");
+        }
+
+        Result run = runBatches(jvm.start());
+
+        assertThat(run.warnings()).singleElement().asString().contains(dir.toString()).containsIgnoringCase("permission denied");
+        assertThat(dir).isEmptyDirectory();
+    }
+
+    @Test
+    void theDiskFillsAndThenFrees() {
+        String prlimit = Needs.program("prlimit").toString();
+        App app = startRecording(java(Batches.class));
+
+        // Writes beyond the limit fail part of the way through, as they do on a full disk.
+        program(prlimit, "--pid", app.pid(), "--fsize=20000:").finish().succeeded();
+        app.send("20000").await("ran=20010");
+        app.awaitErr("pooltrace: ");
+        app.send("20000").await("ran=40010");
+        program(prlimit, "--pid", app.pid(), "--fsize=unlimited:").finish().succeeded();
+
+        Result run = assertRecordingResumes(app, 40_010);
+        assertThat(run.warnings()).singleElement().asString().containsIgnoringCase("too large");
+        assertEventsAreRecordedOrCounted(40_020);
+    }
+
+    @Test
+    void theFolderIsDeletedMidRun() {
+        App app = startRecording(java(Batches.class));
+
+        eventually(() -> program("rm", "-r", "pooltrace").finish().succeeded());
+        app.send("10").await("ran=20");
+
+        assertThat(assertRecordingResumes(app, 20).warnings()).singleElement().asString().contains("deleted");
+    }
+
+    @Test
+    void aStalledDiskHoldsUpNoTask() throws IOException {
+        App app = startRecording(stallable());
+
+        Path stalled = Files.createFile(work.resolve("stalled"));
+        for (int batch = 1; batch <= 10; batch++) {
+            app.send("100000").await("ran=" + (batch * 100_000 + 10));
+        }
+        Files.delete(stalled);
+
+        assertThat(assertRecordingResumes(app, 1_000_010).warnings()).hasSizeLessThanOrEqualTo(1);
+        assertEventsAreRecordedOrCounted(1_000_020);
+    }
+
+    @Test
+    void aStalledDiskDoesNotKeepTheJvmFromExiting() throws IOException {
+        App app = startRecording(stallable());
+
+        Files.createFile(work.resolve("stalled"));
+        Result run = app.send("1000").finish().succeeded();
+
+        assertThat(run.value("ran")).isEqualTo("1010");
+        assertThat(run.warnings()).as("that the end of the recording is missing").hasSize(1);
+        assertThat(pool("orders").path("completed").asLong()).isEqualTo(10);
+    }
+
+    @Test
+    void aBlockedStandardErrorStopsNeitherTheApplicationNorTheRecording() {
+        App app = java(Batches.class).options("log=stderr").stderrUnread().start();
+
+        assertThat(app.send("5000").send("5000").finish().succeeded().lines()).containsExactly("ran=5000", "ran=10000");
+
+        Json.assertFields(pool("orders"), "completed=10000");
+        assertThat(events("--event", "task-finished")).hasSize(10_000);
+    }
+
+    @InBothModes
+    void aStackOverflowInsideASubmissionLosesNoTaskOrWorker(String mode) {
+        Result run = java(DeepStack.class).options(mode).flags("-Xss256k").run().succeeded();
+
+        assertThat(run.number("overflows")).isPositive();
+        assertThat(run.lines()).contains("workers=2", "largest=2", "lost=0", "twice=0", "later=" + DeepStack.AFTERWARDS);
+        assertThat(run.err().lines()).hasSizeLessThanOrEqualTo(1).isEqualTo(run.warnings());
+        Json.assertFields(pool("orders"), "completed=" + run.value("completed"));
+        List<JsonNode> starts = events("--event", "task-started");
+        assertThat(Json.column(starts.subList(starts.size() - DeepStack.AFTERWARDS / 2, starts.size()), "task"))
+                .as("tasks submitted afterwards")
+                .doesNotContain("null");
+    }
+
+    private Jvm stallable() {
+        return java(StalledDisk.class)
+                .with(Library.BYTE_BUDDY, Library.BYTE_BUDDY_AGENT)
+                .flags("-Xmx128m")
+                .flagsAfterAgent("-javaagent:" + Library.BYTE_BUDDY_AGENT.jar());
+    }
+
+    private static Result runBatches(App app) {
+        app.send("10").awaitErr("pooltrace: ");
+        Result run = app.send("1000").finish().succeeded();
+        assertThat(run.lines()).containsExactly("ran=10", "ran=1010");
+        assertThat(run.err().lines()).isEqualTo(run.warnings());
+        return run;
+    }
+
+    /** Returns once ten tasks are on the disk. */
+    private App startRecording(Jvm jvm) {
+        App app = jvm.start();
+        app.send("10").await("ran=10");
+        eventually(() -> assertThat(logLines()).hasSizeGreaterThan(10));
+        eventually(() -> Json.assertFields(pool("orders"), "completed=10"));
+        return app;
+    }
+
+    /** Totals come through the fault exact, and ten more tasks are recorded in full. */
+    private Result assertRecordingResumes(App app, int ranSoFar) {
+        eventually(() -> Json.assertFields(pool("orders"), "completed=" + ranSoFar));
+        String since = Instant.now().toString();
+        Result run = app.send("10").finish().succeeded();
+
+        assertThat(run.number("ran")).isEqualTo(ranSoFar + 10);
+        Json.assertFields(pool("orders"), "submitted=" + (ranSoFar + 10), "completed=" + (ranSoFar + 10));
+        assertThat(events("--event", "task-finished", "--since", since)).hasSize(10);
+        assertThat(logLines()).anyMatch(line -> line.contains(" pool-terminated")).allMatch(line -> line.matches("\\d{4}-\\S+ (INFO|WARN) .*"));
+        return run;
+    }
+
+    private void assertEventsAreRecordedOrCounted(long tasks) {
+        new EventCounts(cli("log", "--json")).assertAccountFor(tasks, tasks);
+    }
+}
