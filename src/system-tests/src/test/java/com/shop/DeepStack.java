@@ -3,7 +3,7 @@ package com.shop;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import java.util.Arrays;
-import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.LinkedTransferQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.LongAdder;
@@ -15,8 +15,11 @@ public final class DeepStack {
 
     private static final int CAPACITY = 1 << 16;
     private static final Marked[] TASKS = new Marked[CAPACITY];
+
+    // An overflow can leave the lock of any other JDK queue held, with or without us.
     private static final ThreadPoolExecutor POOL =
-            new ThreadPoolExecutor(2, 2, 0, SECONDS, new LinkedBlockingQueue<>(), Script.named("orders"));
+            new ThreadPoolExecutor(2, 2, 0, SECONDS, new LinkedTransferQueue<>(), Script.named("orders"));
+
     private static int used;
     private static int acceptedInARow;
 

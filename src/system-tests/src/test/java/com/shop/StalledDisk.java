@@ -1,9 +1,9 @@
 package com.shop;
 
-import java.io.RandomAccessFile;
 import static net.bytebuddy.matcher.ElementMatchers.named;
 
 import java.io.FileOutputStream;
+import java.io.RandomAccessFile;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 import net.bytebuddy.ByteBuddy;
@@ -16,7 +16,8 @@ import net.bytebuddy.implementation.Implementation;
 public final class StalledDisk {
     public static void main(String[] args) throws ClassNotFoundException {
         ByteBuddyAgent.install();
-        for (Class<?> writer : List.of(FileOutputStream.class, RandomAccessFile.class, Class.forName("sun.nio.ch.FileChannelImpl"))) {
+        for (Class<?> writer :
+                List.of(FileOutputStream.class, RandomAccessFile.class, Class.forName("sun.nio.ch.FileChannelImpl"))) {
             new ByteBuddy()
                     .with(Implementation.Context.Disabled.Factory.INSTANCE)
                     .redefine(writer)

@@ -1,22 +1,23 @@
 package io.pooltrace.system;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.shop.SevenTasks;
 import io.pooltrace.system.harness.App;
 import io.pooltrace.system.harness.Built;
-import java.nio.file.Files;
-import java.io.IOException;
 import io.pooltrace.system.harness.InBothModes;
 import io.pooltrace.system.harness.Json;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import java.time.OffsetDateTime;
+import io.pooltrace.system.harness.Result;
+import io.pooltrace.system.harness.SystemTest;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
-import io.pooltrace.system.harness.Result;
-import com.shop.SevenTasks;
+import java.time.OffsetDateTime;
+import java.util.List;
 import java.util.stream.Stream;
-import io.pooltrace.system.harness.SystemTest;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** The five decisions reach the log and the recording, in order and with the numbers of their moment. */
 class DecisionsIT extends SystemTest {
@@ -52,15 +53,19 @@ class DecisionsIT extends SystemTest {
         List<JsonNode> decisions = Json.where(events, "event", DECISIONS);
         assertThat(Json.column(decisions, "event")).isEqualTo(SEVEN_TASKS);
         assertThat(Json.column(decisions, "task")).startsWith("1", "2", "3", "4", "5", "6", "7");
-        assertThat(Json.column(Json.where(events, "event", IDLE_EXIT), "workers")).containsExactlyInAnyOrder("3", "2");
+        assertThat(Json.column(Json.where(events, "event", IDLE_EXIT), "workers"))
+                .containsExactlyInAnyOrder("3", "2");
         assertThat(Json.column(Json.where(events, "event", "task-started", "task-finished"), "task"))
                 .containsExactlyInAnyOrder("1", "1", "2", "2", "3", "3", "4", "4", "5", "5", "6", "6");
-        assertThat(Json.column(events, "event")).startsWith("pool-created").contains("pool-shutdown", "pool-terminated");
+        assertThat(Json.column(events, "event"))
+                .startsWith("pool-created")
+                .contains("pool-shutdown", "pool-terminated");
         assertThat(Json.column(events, "pool")).containsOnly("orders");
         assertThat(Json.column(events, "time")).map(OffsetDateTime::parse).isSorted();
 
         JsonNode pool = pool("orders");
-        Json.assertFields(pool, "core=2", "max=4", "submitted=7", "enqueued=2", "rejected=1", "completed=6", "failed=0");
+        Json.assertFields(
+                pool, "core=2", "max=4", "submitted=7", "enqueued=2", "rejected=1", "completed=6", "failed=0");
         Json.assertFields(pool, "tracing=" + (mode.equals("mode=auto") ? "substituted" : "in-place"));
         assertThat(pool.path("site").asText()).matches("com.shop.SevenTasks.main\\(SevenTasks.java:\\d+\\)");
     }
@@ -71,14 +76,18 @@ class DecisionsIT extends SystemTest {
         app.await("idle");
 
         eventually(() -> assertThat(loggedDecisions()).hasSameSizeAs(SEVEN_TASKS));
-        eventually(() -> assertThat(Json.column(Json.where(events(), "event", DECISIONS), "event")).isEqualTo(SEVEN_TASKS));
+        eventually(() -> assertThat(Json.column(Json.where(events(), "event", DECISIONS), "event"))
+                .isEqualTo(SEVEN_TASKS));
         eventually(() -> Json.assertFields(pool("orders"), "submitted=7", "completed=6"));
         app.finish().succeededQuietly();
     }
 
     @Test
     void theJsonLogHoldsTheObjectsOfTheLogCommand() {
-        java(SevenTasks.class).options("log.format=json", "log.events=all").run().succeededQuietly();
+        java(SevenTasks.class)
+                .options("log.format=json", "log.events=all")
+                .run()
+                .succeededQuietly();
 
         assertThat(logLines()).map(Json::parse).isNotEmpty().isEqualTo(events());
     }
@@ -95,11 +104,16 @@ class DecisionsIT extends SystemTest {
 
     @Test
     void filesAreForTheirOwnerAlone() throws IOException {
-        java(SevenTasks.class).through("sh", "-c", "umask 0; exec \"$@\"", "sh").run().succeededQuietly();
+        java(SevenTasks.class)
+                .through("sh", "-c", "umask 0; exec \"$@\"", "sh")
+                .run()
+                .succeededQuietly();
 
         try (Stream<Path> files = Files.walk(runFolder())) {
-            assertThat(files).hasSizeGreaterThan(2).allSatisfy(file ->
-                    assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file))).endsWith("------"));
+            assertThat(files)
+                    .hasSizeGreaterThan(2)
+                    .allSatisfy(file -> assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file)))
+                            .endsWith("------"));
         }
     }
 

@@ -1,18 +1,19 @@
 package io.pooltrace.system;
 
-import io.pooltrace.system.harness.App;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.shop.Batches;
-import org.junit.jupiter.params.provider.CsvSource;
 import com.shop.Endings;
+import io.pooltrace.system.harness.App;
 import io.pooltrace.system.harness.InBothModes;
 import io.pooltrace.system.harness.Json;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
 import io.pooltrace.system.harness.Result;
 import io.pooltrace.system.harness.SystemTest;
+import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** However the JVM ends, it ends as it would without us and leaves a recording. */
 class EndingsIT extends SystemTest {
@@ -68,8 +69,13 @@ class EndingsIT extends SystemTest {
     @ParameterizedTest
     @ValueSource(strings = {"-XX:+ExitOnOutOfMemoryError", "-XX:-ExitOnOutOfMemoryError"})
     void theApplicationsOutOfMemoryErrorLeavesARecording(String flag) {
-        Result bare = java(Endings.class).args("out-of-memory").flags("-Xmx32m", flag).withoutAgent().run();
-        App app = java(Endings.class).args("out-of-memory").flags("-Xmx32m", flag).start();
+        Result bare = java(Endings.class)
+                .args("out-of-memory")
+                .flags("-Xmx32m", flag)
+                .withoutAgent()
+                .run();
+        App app =
+                java(Endings.class).args("out-of-memory").flags("-Xmx32m", flag).start();
         app.await("ready");
         eventually(() -> assertThat(logLines()).anyMatch(line -> line.contains("pool-terminated")));
         eventually(() -> assertThat(finishedTasks()).isEqualTo(10));
@@ -97,7 +103,9 @@ class EndingsIT extends SystemTest {
         List<String> events = Json.column(events(), "event");
         assertThat(events).filteredOn("task-finished"::equals).hasSize(10);
         assertThat(events).contains("pool-created", "pool-shutdown", "pool-terminated");
-        assertThat(logLines()).filteredOn(line -> line.contains(" task-enqueued ")).hasSize(8);
+        assertThat(logLines())
+                .filteredOn(line -> line.contains(" task-enqueued "))
+                .hasSize(8);
         assertThat(logLines()).anyMatch(line -> line.contains(" pool-terminated"));
         Json.assertFields(pool("orders"), "submitted=10", "completed=10");
     }
@@ -107,6 +115,11 @@ class EndingsIT extends SystemTest {
     }
 
     private String endOfTheRun() {
-        return pooltrace("runs", "--json").succeeded().jsonArray().get(0).path("state").asText();
+        return pooltrace("runs", "--json")
+                .succeeded()
+                .jsonArray()
+                .get(0)
+                .path("state")
+                .asText();
     }
 }

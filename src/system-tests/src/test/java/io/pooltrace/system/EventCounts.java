@@ -1,10 +1,11 @@
 package io.pooltrace.system;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.pooltrace.system.harness.Json;
 import io.pooltrace.system.harness.Jvm;
 import java.util.Map;
 import java.util.TreeMap;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** How many events of each type a recording holds. For {@code events-lost} it is the number that were lost. */
 final class EventCounts {
@@ -24,7 +25,10 @@ final class EventCounts {
         // Parsing each of six million lines would take longer than all the rest.
         int start = line.indexOf(FIELD) + FIELD.length();
         String type = line.substring(start, line.indexOf('"', start));
-        byType.merge(type, type.equals("events-lost") ? Json.parse(line).required("count").asLong() : 1, Long::sum);
+        byType.merge(
+                type,
+                type.equals("events-lost") ? Json.parse(line).required("count").asLong() : 1,
+                Long::sum);
     }
 
     /** For the whole life of one pool of two workers: a decision for each task, and a start and an end if it ran. */

@@ -1,25 +1,26 @@
 package io.pooltrace.system;
 
-import io.pooltrace.system.harness.App;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
 import com.shop.Batches;
 import com.shop.DeepStack;
-import java.nio.file.Files;
-import java.io.IOException;
+import com.shop.StalledDisk;
+import io.pooltrace.system.harness.App;
 import io.pooltrace.system.harness.InBothModes;
-import java.time.Instant;
 import io.pooltrace.system.harness.Json;
-import com.fasterxml.jackson.databind.JsonNode;
 import io.pooltrace.system.harness.Jvm;
 import io.pooltrace.system.harness.Library;
-import java.util.List;
 import io.pooltrace.system.harness.Needs;
+import io.pooltrace.system.harness.Result;
+import io.pooltrace.system.harness.SystemTest;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
-import io.pooltrace.system.harness.Result;
-import com.shop.StalledDisk;
-import io.pooltrace.system.harness.SystemTest;
+import java.time.Instant;
+import java.util.List;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** Whatever goes wrong on our side, the application's result is unchanged and we say what happened once. */
 class FaultsIT extends SystemTest {
@@ -29,22 +30,33 @@ class FaultsIT extends SystemTest {
 
         Result run = runBatches(java(Batches.class).start());
 
-        assertThat(run.warnings()).singleElement().asString().contains(file.toString()).containsPattern("(?i)not a (folder|directory)|is a file");
+        assertThat(run.warnings())
+                .singleElement()
+                .asString()
+                .contains(file.toString())
+                .containsPattern("(?i)not a (folder|directory)|is a file");
         assertThat(file).hasContent("somebody's notes");
     }
 
     @Test
     void dirIsReadOnly() throws IOException {
-        Path dir = Files.createDirectory(work.resolve("pooltrace"), PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("r-x------")));
+        Path dir = Files.createDirectory(
+                work.resolve("pooltrace"),
+                PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("r-x------")));
         Jvm jvm = java(Batches.class);
         if (Files.isWritable(dir)) {
             // Permissions bind root only once it has given up this capability.
-            jvm.through(Needs.program("setpriv").toString(), "--bounding-set=-dac_override", "--inh-caps=-dac_override");
+            jvm.through(
+                    Needs.program("setpriv").toString(), "--bounding-set=-dac_override", "--inh-caps=-dac_override");
         }
 
         Result run = runBatches(jvm.start());
 
-        assertThat(run.warnings()).singleElement().asString().contains(dir.toString()).containsIgnoringCase("permission denied");
+        assertThat(run.warnings())
+                .singleElement()
+                .asString()
+                .contains(dir.toString())
+                .containsIgnoringCase("permission denied");
         assertThat(dir).isEmptyDirectory();
     }
 
@@ -72,7 +84,10 @@ class FaultsIT extends SystemTest {
         eventually(() -> program("rm", "-r", "pooltrace").finish().succeeded());
         app.send("10").await("ran=20");
 
-        assertThat(assertRecordingResumes(app, 20).warnings()).singleElement().asString().contains("deleted");
+        assertThat(assertRecordingResumes(app, 20).warnings())
+                .singleElement()
+                .asString()
+                .contains("deleted");
     }
 
     @Test
@@ -97,7 +112,9 @@ class FaultsIT extends SystemTest {
         Result run = app.send("1000").finish().succeeded();
 
         assertThat(run.value("ran")).isEqualTo("1010");
-        assertThat(run.warnings()).as("that the end of the recording is missing").hasSize(1);
+        assertThat(run.warnings())
+                .as("that the end of the recording is missing")
+                .hasSize(1);
         assertThat(pool("orders").path("completed").asLong()).isEqualTo(10);
     }
 
@@ -116,7 +133,8 @@ class FaultsIT extends SystemTest {
         Result run = java(DeepStack.class).options(mode).flags("-Xss256k").run().succeeded();
 
         assertThat(run.number("overflows")).isPositive();
-        assertThat(run.lines()).contains("workers=2", "largest=2", "lost=0", "twice=0", "later=" + DeepStack.AFTERWARDS);
+        assertThat(run.lines())
+                .contains("workers=2", "largest=2", "lost=0", "twice=0", "later=" + DeepStack.AFTERWARDS);
         assertThat(run.err().lines()).hasSizeLessThanOrEqualTo(1).isEqualTo(run.warnings());
         Json.assertFields(pool("orders"), "completed=" + run.value("completed"));
         List<JsonNode> starts = events("--event", "task-started");
@@ -158,7 +176,9 @@ class FaultsIT extends SystemTest {
         assertThat(run.number("ran")).isEqualTo(ranSoFar + 10);
         Json.assertFields(pool("orders"), "submitted=" + (ranSoFar + 10), "completed=" + (ranSoFar + 10));
         assertThat(events("--event", "task-finished", "--since", since)).hasSize(10);
-        assertThat(logLines()).anyMatch(line -> line.contains(" pool-terminated")).allMatch(line -> line.matches("\\d{4}-\\S+ (INFO|WARN) .*"));
+        assertThat(logLines())
+                .anyMatch(line -> line.contains(" pool-terminated"))
+                .allMatch(line -> line.matches("\\d{4}-\\S+ (INFO|WARN) .*"));
         return run;
     }
 

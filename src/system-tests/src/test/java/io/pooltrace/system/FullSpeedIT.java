@@ -1,12 +1,13 @@
 package io.pooltrace.system;
 
-import org.junit.jupiter.params.provider.CsvSource;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.shop.Flood;
 import io.pooltrace.system.harness.Json;
-import org.junit.jupiter.params.ParameterizedTest;
 import io.pooltrace.system.harness.Result;
 import io.pooltrace.system.harness.SystemTest;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Two million tasks at full speed: totals are exact, and each event is recorded or counted as lost. */
 class FullSpeedIT extends SystemTest {
@@ -16,16 +17,30 @@ class FullSpeedIT extends SystemTest {
     @ParameterizedTest
     @CsvSource({"mode=auto, 2000000, -Xmx1g", "mode=in-place, 64, -Xmx16m"})
     void everyEventIsAccountedFor(String mode, String queueCapacity, String heap) {
-        Result run = java(Flood.class).options(mode).fullSpeed().flags(heap).args(queueCapacity).run().succeededQuietly();
+        Result run = java(Flood.class)
+                .options(mode)
+                .fullSpeed()
+                .flags(heap)
+                .args(queueCapacity)
+                .run()
+                .succeededQuietly();
 
         long ran = run.number("ran");
         long rejected = run.number("rejected");
         assertThat(ran + rejected).isEqualTo(TASKS);
-        Json.assertFields(pool("orders"), "submitted=" + TASKS, "completed=" + ran, "rejected=" + rejected, "enqueued=" + (ran - 2));
+        Json.assertFields(
+                pool("orders"),
+                "submitted=" + TASKS,
+                "completed=" + ran,
+                "rejected=" + rejected,
+                "enqueued=" + (ran - 2));
 
         EventCounts counts = new EventCounts(cli("log", "--json"));
         counts.assertAccountFor(TASKS, ran);
-        assertThat(counts.byType).as("rare events are never crowded out")
-                .containsEntry("core-thread-created", 2L).containsEntry("worker-exited", 2L).containsEntry("pool-terminated", 1L);
+        assertThat(counts.byType)
+                .as("rare events are never crowded out")
+                .containsEntry("core-thread-created", 2L)
+                .containsEntry("worker-exited", 2L)
+                .containsEntry("pool-terminated", 1L);
     }
 }

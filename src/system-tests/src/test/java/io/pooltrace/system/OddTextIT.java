@@ -1,17 +1,18 @@
 package io.pooltrace.system;
 
-import org.junit.jupiter.params.provider.CsvSource;
-import java.nio.file.Files;
-import java.io.IOException;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.shop.OddText;
 import io.pooltrace.system.harness.Json;
 import io.pooltrace.system.harness.Jvm;
-import com.shop.OddText;
-import org.junit.jupiter.params.ParameterizedTest;
 import io.pooltrace.system.harness.Result;
 import io.pooltrace.system.harness.SystemTest;
-import org.junit.jupiter.api.Test;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.util.function.UnaryOperator;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** The application's text stays one harmless, readable line wherever we show it, under any locale. */
 class OddTextIT extends SystemTest {
@@ -20,8 +21,12 @@ class OddTextIT extends SystemTest {
     @ParameterizedTest
     @CsvSource({"C, en, US", "C.UTF-8, tr, TR", "POSIX, ar, SA"})
     void namesAndMessages(String locale, String language, String country) throws IOException {
-        UnaryOperator<Jvm> abroad = jvm -> jvm.env("LC_ALL", locale).flags("-Duser.language=" + language, "-Duser.country=" + country);
-        Result run = abroad.apply(java(OddText.class)).options("log.events=all").run().succeededQuietly();
+        UnaryOperator<Jvm> abroad =
+                jvm -> jvm.env("LC_ALL", locale).flags("-Duser.language=" + language, "-Duser.country=" + country);
+        Result run = abroad.apply(java(OddText.class))
+                .options("log.events=all")
+                .run()
+                .succeededQuietly();
 
         assertThat(run.out()).isEmpty();
         String printed = abroad.apply(cli("log")).run().succeeded().out();
@@ -33,16 +38,27 @@ class OddTextIT extends SystemTest {
 
         Result json = abroad.apply(cli("log", "--json")).run().succeeded();
         assertHarmless(json.out());
-        Json.assertFields(Json.where(json.jsonLines(), "event", "core-thread-created").get(0), "thread=" + OddText.AWKWARD, "worker=" + OddText.AWKWARD + "-1");
+        Json.assertFields(
+                Json.where(json.jsonLines(), "event", "core-thread-created").get(0),
+                "thread=" + OddText.AWKWARD,
+                "worker=" + OddText.AWKWARD + "-1");
         Json.assertFields(Json.only(json.jsonLines(), "event", "task-finished"), "message=" + OddText.AWKWARD);
     }
 
     @Test
     void theLogOnStandardOutput() {
-        assertHarmless(java(OddText.class).env("LC_ALL", "C").options("log=stdout").run().succeededQuietly().out());
+        assertHarmless(java(OddText.class)
+                .env("LC_ALL", "C")
+                .options("log=stdout")
+                .run()
+                .succeededQuietly()
+                .out());
     }
 
     private static void assertHarmless(String text) {
-        assertThat(text).contains(OddText.CHINESE).doesNotContainPattern(HARMFUL).doesNotContain("\nFORGED");
+        assertThat(text)
+                .contains(OddText.CHINESE)
+                .doesNotContainPattern(HARMFUL)
+                .doesNotContain("\nFORGED");
     }
 }

@@ -1,18 +1,19 @@
 package io.pooltrace.system;
 
-import io.pooltrace.system.harness.App;
-import java.util.ArrayList;
-import java.nio.file.Files;
-import java.io.IOException;
-import io.pooltrace.system.harness.InBothModes;
-import java.util.stream.IntStream;
-import io.pooltrace.system.harness.Json;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import io.pooltrace.system.harness.SystemTest;
-import org.junit.jupiter.api.Test;
-import com.shop.Waits;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.shop.Waits;
+import io.pooltrace.system.harness.App;
+import io.pooltrace.system.harness.InBothModes;
+import io.pooltrace.system.harness.Json;
+import io.pooltrace.system.harness.SystemTest;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
 
 /** A recorded queue wait is right or unknown, never wrong. The fixture's own clock readings say what is right. */
 class QueueWaitIT extends SystemTest {
@@ -33,7 +34,8 @@ class QueueWaitIT extends SystemTest {
         }
         app.finish().succeededQuietly();
 
-        assertThat(checkedWaits().stream().filter(wait -> wait != UNKNOWN).count()).isEqualTo(1_000_000);
+        assertThat(checkedWaits().stream().filter(wait -> wait != UNKNOWN).count())
+                .isEqualTo(1_000_000);
     }
 
     @InBothModes
@@ -56,15 +58,20 @@ class QueueWaitIT extends SystemTest {
     /** The recorded waits in microseconds, in order of their starts. */
     private List<Long> checkedWaits() throws IOException {
         List<Long> waits = new ArrayList<>();
-        cli("log", "--json", "--event", "task-started").fullSpeed().start().forEachLine(line -> {
-            JsonNode wait = Json.parse(line).required("waitMillis");
-            waits.add(wait.isNull() ? UNKNOWN : Math.round(wait.asDouble() * 1000));
-        }).succeeded();
+        cli("log", "--json", "--event", "task-started")
+                .fullSpeed()
+                .start()
+                .forEachLine(line -> {
+                    JsonNode wait = Json.parse(line).required("waitMillis");
+                    waits.add(wait.isNull() ? UNKNOWN : Math.round(wait.asDouble() * 1000));
+                })
+                .succeeded();
 
         List<String> truth = Files.readAllLines(work.resolve("waits.txt"));
         assertThat(waits.size()).as("recorded starts").isEqualTo(truth.size());
         List<String> wrong = IntStream.range(0, waits.size())
-                .filter(start -> waits.get(start) != UNKNOWN && !within(waits.get(start), truth.get(start).split(" ")))
+                .filter(start -> waits.get(start) != UNKNOWN
+                        && !within(waits.get(start), truth.get(start).split(" ")))
                 .mapToObj(start -> "start " + start + ": " + waits.get(start) + " is not within " + truth.get(start))
                 .toList();
         assertThat(wrong.stream().limit(20)).as("%d wrong waits", wrong.size()).isEmpty();

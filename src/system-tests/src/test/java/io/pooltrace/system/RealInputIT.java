@@ -1,17 +1,18 @@
 package io.pooltrace.system;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.shop.Supplies;
 import io.pooltrace.system.harness.App;
 import io.pooltrace.system.harness.Built;
 import io.pooltrace.system.harness.Json;
-import com.fasterxml.jackson.databind.JsonNode;
 import io.pooltrace.system.harness.Library;
-import java.util.List;
 import io.pooltrace.system.harness.Result;
 import io.pooltrace.system.harness.SpringShop;
-import com.shop.Supplies;
 import io.pooltrace.system.harness.SystemTest;
+import java.util.List;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** Real frameworks answer as they do without us, and our counts are theirs. */
 class RealInputIT extends SystemTest {
@@ -39,11 +40,18 @@ class RealInputIT extends SystemTest {
         Json.assertFields(pricing, "tracing=substituted", "core=4", "max=8", "failed=0");
         assertThat(pricing.path("site").asText()).startsWith("com.shop.web.ShopApplication.");
 
-        assertThat(pools).filteredOn(pool -> pool.path("name").asText().startsWith("http-nio")).singleElement().satisfies(tomcat -> {
-            Json.assertFields(tomcat, "tracing=in-place", "max=200", "rejected=0");
-            assertThat(tomcat.path("completed").asLong()).isGreaterThanOrEqualTo(8).isEqualTo(tomcat.path("submitted").asLong());
-            assertThat(tomcat.path("name").asText()).as("holds no address, port or counter").doesNotContainPattern("\\d");
-        });
+        assertThat(pools)
+                .filteredOn(pool -> pool.path("name").asText().startsWith("http-nio"))
+                .singleElement()
+                .satisfies(tomcat -> {
+                    Json.assertFields(tomcat, "tracing=in-place", "max=200", "rejected=0");
+                    assertThat(tomcat.path("completed").asLong())
+                            .isGreaterThanOrEqualTo(8)
+                            .isEqualTo(tomcat.path("submitted").asLong());
+                    assertThat(tomcat.path("name").asText())
+                            .as("holds no address, port or counter")
+                            .doesNotContainPattern("\\d");
+                });
     }
 
     @Test
@@ -56,7 +64,8 @@ class RealInputIT extends SystemTest {
         eventually(() -> assertThat(shop.load("/order/", 50, 8)).contains("503 busy"));
         eventually(() -> {
             JsonNode counters = shop.counters();
-            assertThat(counters.get("completed").asLong() + counters.get("rejected").asLong())
+            assertThat(counters.get("completed").asLong()
+                            + counters.get("rejected").asLong())
                     .isEqualTo(counters.get("submitted").asLong());
         });
         JsonNode counters = shop.counters();
@@ -67,7 +76,8 @@ class RealInputIT extends SystemTest {
 
     @Test
     void okHttpOnLoopback() {
-        Result bare = java(Supplies.class).with(Library.OKHTTP).withoutAgent().run().succeededQuietly();
+        Result bare =
+                java(Supplies.class).with(Library.OKHTTP).withoutAgent().run().succeededQuietly();
         Result traced = java(Supplies.class).with(Library.OKHTTP).run().succeededQuietly();
 
         assertThat(traced.lines()).contains("200 stock of /0").isEqualTo(bare.lines());

@@ -1,21 +1,22 @@
 package io.pooltrace.system;
 
-import io.pooltrace.system.harness.App;
-import org.junit.jupiter.params.provider.CsvSource;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
 import com.shop.Exits;
+import com.shop.Multitudes;
+import com.shop.TightHeap;
+import io.pooltrace.system.harness.App;
 import io.pooltrace.system.harness.InBothModes;
 import io.pooltrace.system.harness.Json;
-import com.fasterxml.jackson.databind.JsonNode;
 import io.pooltrace.system.harness.Jvm;
-import java.util.List;
-import com.shop.Multitudes;
 import io.pooltrace.system.harness.Needs;
-import org.junit.jupiter.params.ParameterizedTest;
 import io.pooltrace.system.harness.Result;
 import io.pooltrace.system.harness.SystemTest;
+import java.util.List;
 import org.junit.jupiter.api.Test;
-import com.shop.TightHeap;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Under {@code -Xmx128m} we stay small, keep nothing of the application's alive, and still count exactly. */
 class ScaleIT extends SystemTest {
@@ -35,15 +36,21 @@ class ScaleIT extends SystemTest {
         List<JsonNode> pools = pools();
         assertThat(pools).hasSize(2);
         int tasks = Multitudes.POOLS / 10;
-        Json.assertFields(Json.only(pools, "name", "scoped"), "pools=" + Multitudes.POOLS, "submitted=" + tasks, "completed=" + tasks);
+        Json.assertFields(
+                Json.only(pools, "name", "scoped"),
+                "pools=" + Multitudes.POOLS,
+                "submitted=" + tasks,
+                "completed=" + tasks);
     }
 
     @Test
     void twoThousandThreads() {
         assertStaysSmall(small(Multitudes.class, "threads").start(), 48);
 
-        assertThat(pools()).hasSize(2).allSatisfy(pool ->
-                Json.assertFields(pool, "submitted=" + Multitudes.THREADS, "completed=" + Multitudes.THREADS));
+        assertThat(pools())
+                .hasSize(2)
+                .allSatisfy(pool ->
+                        Json.assertFields(pool, "submitted=" + Multitudes.THREADS, "completed=" + Multitudes.THREADS));
     }
 
     @Test
@@ -51,7 +58,8 @@ class ScaleIT extends SystemTest {
         Needs.jdk(21);
         assertStaysSmall(small(Multitudes.class, "virtual-threads").start(), 48);
 
-        Json.assertFields(pool("orders"), "submitted=" + Multitudes.VIRTUAL_THREADS, "completed=" + Multitudes.VIRTUAL_THREADS);
+        Json.assertFields(
+                pool("orders"), "submitted=" + Multitudes.VIRTUAL_THREADS, "completed=" + Multitudes.VIRTUAL_THREADS);
     }
 
     @Test
@@ -90,9 +98,18 @@ class ScaleIT extends SystemTest {
 
     @Test
     void anApplicationThatJustFitsASmallHeapStillFits() {
-        long room = java(TightHeap.class).flags("-Xmx32m").withoutAgent().run().succeededQuietly().number("outOfMemoryAt");
+        long room = java(TightHeap.class)
+                .flags("-Xmx32m")
+                .withoutAgent()
+                .run()
+                .succeededQuietly()
+                .number("outOfMemoryAt");
 
-        Result run = java(TightHeap.class).flags("-Xmx32m").args(Long.toString(room * 9 / 10)).run().succeeded();
+        Result run = java(TightHeap.class)
+                .flags("-Xmx32m")
+                .args(Long.toString(room * 9 / 10))
+                .run()
+                .succeeded();
 
         assertThat(run.out()).as("holding nine tenths of %d KB", room).isEmpty();
         Json.assertFields(pool("orders"), "submitted=200000", "completed=200000");
@@ -103,7 +120,9 @@ class ScaleIT extends SystemTest {
     }
 
     private static Result assertStaysSmall(App app, long megabytes) {
-        eventually(() -> assertThat(app.send("measure").await("alive=")).as("classes of the objects kept alive").isEqualTo("[]"));
+        eventually(() -> assertThat(app.send("measure").await("alive="))
+                .as("classes of the objects kept alive")
+                .isEqualTo("[]"));
         Result run = app.finish().succeeded();
         assertThat(run.err().lines()).isEqualTo(run.warnings());
         assertThat(run.number("peak")).as("bytes retained").isLessThan(megabytes * MEGABYTE);
