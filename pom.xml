@@ -26,6 +26,7 @@
     <module>src/cli</module>
     <module>agent</module>
     <module>demo-app</module>
+    <module>src/spring-shop</module>
     <module>src/benchmarks</module>
     <module>src/system-tests</module>
   </modules>
