@@ -42,6 +42,7 @@ public abstract class Note {
         public final @Nullable String site;
         public final int core;
         public final int max;
+        public final int workers;
         public final long keepAliveNanos;
         public final boolean coreTimesOut;
         public final String policy;
@@ -52,6 +53,7 @@ public abstract class Note {
             this.step = step;
             this.site = site;
             core = probe.access.core(executor);
+            workers = probe.access.workers(executor);
             max = probe.access.max(executor);
             keepAliveNanos = probe.access.keepAliveNanos(executor);
             coreTimesOut = probe.access.coreTimesOut(executor);

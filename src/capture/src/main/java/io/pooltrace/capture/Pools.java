@@ -54,9 +54,7 @@ public final class Pools {
         if (known != null) {
             return known;
         }
-        for (Reference<?> gone = COLLECTED.poll(); gone != null; gone = COLLECTED.poll()) {
-            remove((PoolProbe) gone);
-        }
+        expunge();
         Link[] table = buckets;
         if (size > table.length) {
             table = new Link[table.length * 2];
@@ -68,6 +66,13 @@ public final class Pools {
         size++;
         buckets = table;
         return probe;
+    }
+
+    /** Forgets the probes of collected pools. */
+    public static synchronized void expunge() {
+        for (Reference<?> gone = COLLECTED.poll(); gone != null; gone = COLLECTED.poll()) {
+            remove((PoolProbe) gone);
+        }
     }
 
     private static void link(@Nullable Link[] table, PoolProbe probe) {

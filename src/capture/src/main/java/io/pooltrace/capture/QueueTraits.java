@@ -10,6 +10,9 @@ public final class QueueTraits {
     /** Whether tasks leave in the order they came. */
     public final boolean fifo;
 
+    /** Whether a refused offer proves that it was full. Some queues refuse to make their pool grow. */
+    public final boolean refusesOnlyWhenFull;
+
     /** Whether {@code size()} is a mere field read. */
     final boolean freeSize;
 
@@ -27,6 +30,7 @@ public final class QueueTraits {
                 || sizeOwner.equals("java.util.concurrent.SynchronousQueue");
         cheapSize = isJdk(sizeOwner) && !sizeOwner.endsWith("TransferQueue");
         String order = ownerOf(queue, "offer", Object.class);
+        refusesOnlyWhenFull = isJdk(className);
         fifo = !scheduled
                 && (queue instanceof LinkedBlockingQueue
                         || order.endsWith(".ArrayBlockingQueue")

@@ -46,6 +46,7 @@ public final class Session {
     public boolean pagesDropped;
 
     private volatile @Nullable Thread reader;
+    private volatile boolean hasPool;
 
     /** Set by the reader when all is quiet, so that an idle JVM has no polling; cleared by the next writer. */
     private volatile boolean wakeWanted = true;
@@ -92,6 +93,11 @@ public final class Session {
     /** Whether nothing has been written since the session began or {@link #requestWake} was called. */
     public boolean isQuiet() {
         return wakeWanted;
+    }
+
+    /** Whether any pool has been announced. */
+    public boolean hasPool() {
+        return hasPool;
     }
 
     /** All events for which there was no room. */
@@ -144,7 +150,9 @@ public final class Session {
     boolean post(Note note) {
         int room = noteRoom.decrementAndGet();
         // Without its announcement a pool would have no totals, so that one is never dropped.
-        if (room < 0 && !(note instanceof Note.PoolChange change && change.announces())) {
+        if (note instanceof Note.PoolChange change && change.announces()) {
+            hasPool = true;
+        } else if (room < 0) {
             noteRoom.incrementAndGet();
             lost.incrementAndGet();
             return false;
@@ -166,7 +174,7 @@ public final class Session {
         }
     }
 
-    void wakeReader() {
+    public void wakeReader() {
         LockSupport.unpark(reader);
     }
 

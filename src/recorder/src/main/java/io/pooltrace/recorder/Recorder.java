@@ -1,0 +1,190 @@
+package io.pooltrace.recorder;
+
+import io.pooltrace.capture.Capture;
+import io.pooltrace.capture.Session;
+import io.pooltrace.capture.Sites;
+import io.pooltrace.recorder.log.Console;
+import io.pooltrace.recorder.log.Daemons;
+import io.pooltrace.recorder.stream.EventStream;
+import io.pooltrace.recording.Summary;
+import java.nio.file.Path;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/** The thread that drains one session: ten times a second, sooner when buffers fill, and hardly at all when idle. */
+public final class Recorder implements Runnable {
+    private static final long FLUSH_NANOS = 100_000_000;
+    private static final long TICK_NANOS = 1_000_000_000;
+    private static final long STOP_NANOS = 1_900_000_000;
+
+    /** Reading stays this far behind the present, so that a descheduled thread's record still finds its place. */
+    private static final long HOLD_BACK_NANOS = 10_000_000;
+
+    private static final long MOST_TABLE_BYTES = 64L << 20;
+
+    private final Session session;
+    private final RecorderConfig config;
+    private final CountDownLatch opened = new CountDownLatch(1);
+    private final Thread thread;
+
+    /** Written before {@link #opened} counts down. */
+    private volatile @Nullable Path folder;
+
+    /** Set by {@link #stop}, after the deadline. */
+    private volatile Summary.@Nullable Ending ending;
+
+    private volatile long deadlineNanoTime;
+
+    private long nextFlushNanos;
+    private long nextTickNanos;
+    private boolean wakeRequested;
+    private boolean faultReported;
+
+    private Recorder(Session session, RecorderConfig config) {
+        this.session = session;
+        this.config = config;
+        this.thread = Daemons.create("pooltrace-recorder", this);
+    }
+
+    public static Recorder start(Session session, RecorderConfig config) {
+        Recorder recorder = new Recorder(session, config);
+        recorder.thread.start();
+        return recorder;
+    }
+
+    /** The run's folder, after a short wait for the recorder to begin. Null if there has been no pool yet. */
+    public @Nullable Path folder() {
+        try {
+            boolean unused = opened.await(STOP_NANOS, TimeUnit.NANOSECONDS);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+        return folder;
+    }
+
+    /** Stops capture and writes everything out. Returns within two seconds, whatever the disk or the log does. */
+    public void stop(Summary.Ending how) {
+        long deadline = System.nanoTime() + STOP_NANOS;
+        deadlineNanoTime = deadline;
+        ending = how;
+        LockSupport.unpark(thread);
+        Daemons.join(thread, deadline);
+        stopCapture();
+        Console.drain(deadline + FLUSH_NANOS / 2);
+    }
+
+    /** A recorder that overran its deadline must not silence the one that followed it. */
+    private void stopCapture() {
+        if (Capture.session() == session) {
+            Capture.stop();
+        }
+    }
+
+    @Override
+    public void run() {
+        try {
+            session.readBy(Thread.currentThread());
+            while (!session.hasPool() && !config.attached() && ending == null) {
+                session.requestWake();
+                rest(TICK_NANOS);
+            }
+            if (session.hasPool() || config.attached()) {
+                record();
+            }
+        } catch (Throwable fault) {
+            stopCapture();
+            Console.warn("recording has stopped, and the application is not affected: " + describe(fault));
+        } finally {
+            opened.countDown();
+        }
+    }
+
+    private void record() {
+        Outputs outputs = new Outputs(session, config);
+        folder = outputs.recording.folder();
+        opened.countDown();
+        // With a 128 MB heap this remembers just over a million queued tasks.
+        long tableBytes = Math.min(MOST_TABLE_BYTES, Runtime.getRuntime().maxMemory() / 32 * 7);
+        EventStream stream = new EventStream(session, outputs, tableBytes);
+        nextTickNanos = config.attached() || config.metrics() != null ? 0 : session.now() + TICK_NANOS;
+        Summary.Ending how;
+        while ((how = ending) == null) {
+            try {
+                cycle(stream, outputs);
+            } catch (Throwable fault) {
+                // Out of memory, most likely. There may be none to report it with until the next cycle.
+                Capture.fault = fault;
+                stream.skipRecord();
+            }
+            pause(stream);
+        }
+        stream.readUntil(session.now());
+        stopCapture();
+        stream.readUntil(session.now());
+        stream.lostLater(outputs.recording.takeLost());
+        stream.finish();
+        outputs.watchdog.finish(stream, outputs, deadlineNanoTime - STOP_NANOS / 2);
+        outputs.summary(new Summary.RunEnd(stream.time(), how));
+        reportFault();
+        outputs.close(stream.time(), deadlineNanoTime);
+    }
+
+    private void cycle(EventStream stream, Outputs outputs) {
+        long now = session.now();
+        stream.readUntil(Math.max(0, now - HOLD_BACK_NANOS));
+        if (now < nextFlushNanos) {
+            return;
+        }
+        nextFlushNanos = now + FLUSH_NANOS;
+        stream.lostLater(outputs.recording.takeLost());
+        stream.report();
+        outputs.watchdog.deliver(stream, outputs);
+        outputs.flush(stream.time());
+        if (now >= nextTickNanos) {
+            nextTickNanos = now + TICK_NANOS;
+            outputs.watchdog.tick(stream);
+        }
+        reportFault();
+    }
+
+    private void pause(EventStream stream) {
+        boolean settled = stream.isSettled();
+        boolean asleep = settled && wakeRequested && session.isQuiet();
+        if (settled && !asleep) {
+            session.requestWake();
+        }
+        wakeRequested = settled;
+        rest((asleep ? Math.max(nextTickNanos, nextFlushNanos) : nextFlushNanos) - session.now());
+    }
+
+    private void rest(long nanos) {
+        // An application that interrupts every thread must not make this one spin.
+        boolean unused = Thread.interrupted();
+        if (ending == null) {
+            LockSupport.parkNanos(Math.max(nanos, HOLD_BACK_NANOS / 10));
+        }
+    }
+
+    private void reportFault() {
+        Throwable fault = Capture.fault;
+        if (fault == null) {
+            return;
+        }
+        if (!faultReported) {
+            String kind = fault instanceof VirtualMachineError
+                    ? "some events may be missing after "
+                    : "internal error, please report it: ";
+            Console.warn(kind + describe(fault) + "; the application is not affected");
+            faultReported = true;
+        }
+        Capture.fault = null;
+    }
+
+    private static String describe(Throwable fault) {
+        StackTraceElement[] stack = fault.getStackTrace();
+        return fault
+                + (stack.length == 0 || fault instanceof VirtualMachineError ? "" : " at " + Sites.describe(stack[0]));
+    }
+}

@@ -1,0 +1,21 @@
+package io.pooltrace.recorder;
+
+import io.pooltrace.recorder.log.LogConfig;
+import java.net.InetSocketAddress;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the agent's options ask of the recorder.
+ *
+ * @param maxBytes the disk cap for the run
+ * @param attached whether the JVM was already running
+ * @param metrics where to serve Prometheus, if anywhere
+ */
+public record RecorderConfig(
+        Path dir,
+        long maxBytes,
+        LogConfig log,
+        boolean attached,
+        String version,
+        @Nullable InetSocketAddress metrics) {}

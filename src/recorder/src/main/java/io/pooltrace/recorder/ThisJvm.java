@@ -1,0 +1,47 @@
+package io.pooltrace.recorder;
+
+import io.pooltrace.capture.Session;
+import io.pooltrace.recording.RunInfo;
+import java.io.File;
+import java.io.FileInputStream;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.util.TimeZone;
+
+/** Describes the running JVM without a network look-up or a management bean. */
+final class ThisJvm {
+    private ThisJvm() {}
+
+    static RunInfo describe(Session session, RecorderConfig config) {
+        return new RunInfo(
+                session.originMillis * 1000,
+                host(),
+                ProcessHandle.current().pid(),
+                mainClass(),
+                System.getProperty("java.version", "unknown"),
+                config.version(),
+                TimeZone.getDefault().getID(),
+                Runtime.getRuntime().availableProcessors(),
+                config.attached());
+    }
+
+    private static String host() {
+        try (FileInputStream linux = new FileInputStream("/proc/sys/kernel/hostname")) {
+            return new String(linux.readNBytes(256), StandardCharsets.UTF_8).strip();
+        } catch (IOException notLinux) {
+            String name = System.getenv(System.getenv("COMPUTERNAME") != null ? "COMPUTERNAME" : "HOSTNAME");
+            return name == null ? "unknown" : name;
+        }
+    }
+
+    /** The class or jar alone: the arguments after it may hold secrets. */
+    private static String mainClass() {
+        String command = System.getProperty("sun.java.command", "");
+        String jar = System.getProperty("java.class.path", "");
+        if (jar.endsWith(".jar") && command.startsWith(jar)) {
+            return new File(jar).getName();
+        }
+        int space = command.indexOf(' ');
+        return command.isEmpty() ? "unknown" : space < 0 ? command : command.substring(0, space);
+    }
+}

@@ -1,0 +1,77 @@
+package io.pooltrace.recorder.stream;
+
+import io.pooltrace.capture.LaneCursor;
+import io.pooltrace.capture.Session;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A heap of lanes, with the one whose next record is earliest on top. */
+final class LaneMerge {
+    private final List<LaneCursor> opened = new ArrayList<>();
+    private @Nullable LaneCursor[] lanes = new LaneCursor[0];
+
+    // The heap holds times and positions, not references, so that sifting costs no write barrier.
+    private long[] nanos = new long[0];
+    private int[] positions = new int[0];
+    private int size;
+
+    /** Gathers the lanes that have records, and says how many those are. */
+    int open(Session session) {
+        opened.clear();
+        session.openCursors(opened);
+        size = opened.size();
+        lanes = opened.toArray(new LaneCursor[0]);
+        nanos = new long[size];
+        positions = new int[size];
+        for (int i = size - 1; i >= 0; i--) {
+            siftDown(i, opened.get(i).nanos, i);
+        }
+        return size;
+    }
+
+    /** The time of the earliest record, or the largest long if there is none. */
+    long earliest() {
+        return size == 0 ? Long.MAX_VALUE : nanos[0];
+    }
+
+    @SuppressWarnings("NullAway")
+    LaneCursor top() {
+        return lanes[positions[0]];
+    }
+
+    /** The time of the earliest record in any other lane. */
+    long runnerUp() {
+        if (size < 3) {
+            return size < 2 ? Long.MAX_VALUE : nanos[1];
+        }
+        return Math.min(nanos[1], nanos[2]);
+    }
+
+    /** The top lane has moved on to a record at this time. */
+    void topMoved(long time) {
+        siftDown(0, time, positions[0]);
+    }
+
+    void topEnded() {
+        size--;
+        siftDown(0, nanos[size], positions[size]);
+    }
+
+    private void siftDown(int from, long time, int position) {
+        int at = from;
+        for (int child = 2 * at + 1; child < size; child = 2 * at + 1) {
+            if (child + 1 < size && nanos[child + 1] < nanos[child]) {
+                child++;
+            }
+            if (nanos[child] >= time) {
+                break;
+            }
+            nanos[at] = nanos[child];
+            positions[at] = positions[child];
+            at = child;
+        }
+        nanos[at] = time;
+        positions[at] = position;
+    }
+}

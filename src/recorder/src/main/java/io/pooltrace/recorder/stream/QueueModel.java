@@ -1,0 +1,248 @@
+package io.pooltrace.recorder.stream;
+
+import io.pooltrace.recording.Task;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Our picture of one pool's queue, which joins each start to its submission.
+ *
+ * <p>The application shares the queue, so tasks can enter and leave unseen. Audits, which are true sizes, show when
+ * they have. That cannot mislead about a task that is queued once. For an object that is queued many times it can, and
+ * there a match that could be wrong reads as unknown.
+ */
+final class QueueModel {
+    /** Two candidates this close in time give the same answer for any purpose. */
+    private static final long SAME_WAIT_MICROS = 1000;
+
+    /** No worker takes so long between taking a task and saying so. */
+    private static final long STILL_MICROS = 150_000;
+
+    private static final long PERSISTENT_MICROS = 2_000_000;
+
+    /** Among fewer tasks than this, two equal hashes are one object rather than a collision. */
+    private static final int COLLISIONS_FROM = 1000;
+
+    private static final int SLACK = 1024;
+    private static final int TWIN_REACH = 256;
+
+    private final PageStore store;
+    private final ReusedTasks reused;
+    private final boolean fifo;
+    private final boolean scheduled;
+    private final TaskTable queued;
+
+    /** Rejected tasks that a handler, or the submitter's catch block, may yet put in the queue. */
+    private @Nullable TaskTable rejected;
+
+    /** Tasks in the queue that have no entry. */
+    private int unseen;
+
+    /** Entries whose tasks have left; which ones is not known. */
+    private int gone;
+
+    /** Entries beyond the last true size that may just belong to tasks in a worker's or a submitter's hands. */
+    private int excess;
+
+    private int leastExcess;
+    private long excessSince;
+    private long lastStartMicros;
+    private boolean eventsLost;
+    private int lastHash;
+    private int sameHashRun;
+
+    QueueModel(PageStore store, ReusedTasks reused, boolean fifo, boolean scheduled) {
+        this.store = store;
+        this.reused = reused;
+        this.fifo = fifo;
+        this.scheduled = scheduled;
+        this.queued = new TaskTable(store);
+    }
+
+    int depth() {
+        return Math.max(0, queued.size() + unseen - gone);
+    }
+
+    /** The age of the oldest task that is surely still queued, or 0. */
+    long oldestWait(long micros) {
+        if (scheduled || queued.size() == 0 || gone > 0 || eventsLost) {
+            return 0;
+        }
+        long since = queued.microsAt(queued.oldest());
+        return queued.isDamaged() ? 0 : Math.max(0, micros - since);
+    }
+
+    void add(int hash, Queued task) {
+        reused.saw(hash);
+        sameHashRun = hash == lastHash ? Math.min(sameHashRun + 1, Integer.MAX_VALUE - 1) : 1;
+        lastHash = hash;
+        if (!queued.add(hash, task)) {
+            unseen++;
+        }
+    }
+
+    void addRejected(int hash, Queued task) {
+        if (rejected == null) {
+            rejected = new TaskTable(store);
+        }
+        reused.saw(hash);
+        rejected.removeOldest(rejected.size() - unseen - SLACK);
+        rejected.add(hash, task);
+    }
+
+    /** Takes the submission of a task that left the queue. False if none has its hash. */
+    boolean take(int hash, long micros, Queued into) {
+        lastStartMicros = micros;
+        int entry = queued.find(hash);
+        if (entry != TaskTable.ABSENT && gone > 0 && fifo && queued.distance(entry) > 0) {
+            // Those it overtook are the ones that left.
+            int overtaken = Math.min(gone, queued.distance(entry));
+            for (; overtaken > 0 && queued.oldest() != entry; overtaken--, gone--) {
+                queued.removeOldest(1);
+            }
+        }
+        if (entry != TaskTable.ABSENT && !queued.isDamaged()) {
+            queued.read(entry, into);
+            if (((unseen | gone | excess) != 0 || eventsLost || !fifo) && isInDoubt(hash, entry, micros)) {
+                into.id = Task.NONE;
+            }
+            queued.remove(entry);
+        }
+        if (queued.isDamaged()) {
+            unseen = depth();
+            gone = 0;
+            queued.clear();
+            return false;
+        }
+        return entry != TaskTable.ABSENT;
+    }
+
+    private boolean isInDoubt(int hash, int entry, long micros) {
+        if (!fifo && queued.size() >= COLLISIONS_FROM && sameHashRun < queued.size()) {
+            queued.index();
+            int twin = queued.twinOf(entry, TWIN_REACH);
+            if (twin != TaskTable.ABSENT && queued.twinOf(twin, TWIN_REACH) == TaskTable.ABSENT) {
+                queued.anonymise(twin);
+                return true;
+            }
+        }
+        if (scheduled || !reused.contains(hash)) {
+            return false;
+        }
+        if (eventsLost || unseen > 0 || (gone > 0 && queued.size() > TWIN_REACH)) {
+            return true;
+        }
+        int rival = entry;
+        for (int i = 0; i < Math.min(gone + excess, TWIN_REACH); i++) {
+            int twin = queued.twinOf(rival, TWIN_REACH);
+            if (twin == TaskTable.ABSENT) {
+                break;
+            }
+            rival = twin;
+        }
+        long since = queued.microsAt(entry);
+        return queued.microsAt(rival) - since > Math.max(SAME_WAIT_MICROS, (micros - since) / 20);
+    }
+
+    /** For a task that {@link #take} did not know. True if it had been rejected. */
+    boolean takeRejected(int hash, Queued into) {
+        unseen = Math.max(0, unseen - 1);
+        into.setUnknown();
+        int entry = rejected == null ? TaskTable.ABSENT : rejected.find(hash);
+        if (rejected == null) {
+            return false;
+        }
+        if (entry != TaskTable.ABSENT) {
+            if (!reused.contains(hash) || rejected.size() == 1) {
+                rejected.read(entry, into);
+            }
+            rejected.remove(entry);
+        }
+        if (rejected.isDamaged()) {
+            rejected.clear();
+            into.setUnknown();
+        }
+        return entry != TaskTable.ABSENT;
+    }
+
+    /** From here until the queue is next empty, entries may be missing or stale. */
+    void eventsLost() {
+        eventsLost = true;
+    }
+
+    /**
+     * Corrects the picture by the queue's true size.
+     *
+     * @param inHand the most tasks that can be between a thread's report and the queue
+     * @param undecided submissions with no decision yet, which may be in the queue
+     * @return how many tasks are now known to have left unseen
+     */
+    int audit(int size, long micros, int inHand, int undecided) {
+        int drift = depth() - size;
+        if (drift <= 0) {
+            excess = 0;
+            int more = Math.max(0, -drift - undecided);
+            int returned = Math.min(gone, more);
+            gone -= returned;
+            unseen += more - returned;
+            if (size == 0) {
+                emptied(micros);
+            }
+            return 0;
+        }
+        if (excess == 0) {
+            excessSince = micros;
+            leastExcess = drift;
+        }
+        excess = drift;
+        leastExcess = Math.min(leastExcess, drift);
+        boolean still = micros - Math.max(excessSince, lastStartMicros) > STILL_MICROS;
+        if (drift > inHand || still) {
+            return leave(drift, size, micros);
+        }
+        return micros - excessSince > PERSISTENT_MICROS ? leave(leastExcess, size, micros) : 0;
+    }
+
+    private int leave(int count, int size, long micros) {
+        int left = eventsLost ? 0 : count;
+        int known = count - Math.min(unseen, count);
+        boolean mixed = unseen > 0 && queued.size() > 0;
+        excess = 0;
+        unseen -= count - known;
+        gone += known;
+        if (size == 0 && depth() == 0) {
+            emptied(micros);
+        } else if (mixed) {
+            eventsLost = true;
+        } else if ((fifo && sameHashRun >= queued.size()) || gone > size + SLACK) {
+            // Clearing, polling and removing all take an object's oldest place first.
+            eventsLost |= sameHashRun < queued.size();
+            queued.removeOldest(gone);
+            gone = 0;
+        }
+        return left;
+    }
+
+    private void emptied(long micros) {
+        queued.clear();
+        unseen = 0;
+        gone = 0;
+        eventsLost = false;
+        forgetRejectedBefore(micros - PERSISTENT_MICROS);
+    }
+
+    private void forgetRejectedBefore(long micros) {
+        while (rejected != null && rejected.size() > 0 && rejected.microsAt(rejected.oldest()) < micros) {
+            if (rejected.isDamaged()) {
+                rejected.clear();
+            } else {
+                rejected.removeOldest(1);
+            }
+        }
+    }
+
+    /** Gives back all memory, for a pool that is over. */
+    void clear() {
+        emptied(Long.MAX_VALUE);
+        excess = 0;
+    }
+}

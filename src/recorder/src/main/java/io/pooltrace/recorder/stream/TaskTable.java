@@ -1,0 +1,354 @@
+package io.pooltrace.recorder.stream;
+
+import io.pooltrace.recording.Task;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Submissions in order of arrival, found by their tasks' identity hashes, oldest first.
+ *
+ * <p>Entries are numbered from {@link #head} up to {@link #tail} and lie in pages. Each is three longs: link and hash;
+ * time and kind; id and parent slot. A hash of 0 marks a hole. A first-in, first-out queue is served from the head,
+ * with no hashing. An index is built only once searching has cost more than building one would: each bucket is a ring
+ * of links, entered at its newest entry.
+ */
+final class TaskTable {
+    static final int ABSENT = -1;
+
+    private static final int ENTRIES = PageStore.ENTRIES;
+    private static final int WIDTH = PageStore.LONGS_AN_ENTRY;
+    private static final int KIND_BITS = 16;
+    private static final int SLOT_BITS = 16;
+    static final int MOST_SLOTS = 1 << SLOT_BITS;
+
+    /** So near the head, closing a gap is cheaper than leaving a hole. */
+    private static final int NEAR = 32;
+
+    /** Numbers are reset before they come near overflow. */
+    private static final int RENUMBER_AT = 1 << 30;
+
+    private static final PageStore.Page[] NO_PAGES = {};
+
+    private final PageStore store;
+    private PageStore.@Nullable Page[] pages = NO_PAGES;
+    private int head;
+    private int tail;
+    private int size;
+    private long searched;
+    private int @Nullable [] buckets;
+
+    /** Stands in for a page that the JVM took back. */
+    private long @Nullable [] blank;
+
+    TaskTable(PageStore store) {
+        this.store = store;
+    }
+
+    int size() {
+        return size;
+    }
+
+    /** Whether the JVM has taken pages back, in which case the table must be cleared. */
+    boolean isDamaged() {
+        return blank != null;
+    }
+
+    /** False if there is no room. */
+    boolean add(int hash, Queued task) {
+        if (tail % ENTRIES == 0 && !openPage()) {
+            return false;
+        }
+        int entry = tail++;
+        long[] page = entries(entry);
+        int at = offset(entry);
+        page[at] = hash & 0xffffffffL;
+        page[at + 1] = task.micros << KIND_BITS | task.kind;
+        page[at + 2] = task.id << SLOT_BITS | task.parentSlot;
+        store.setTrace(page(entry), entry % ENTRIES, task.trace);
+        size++;
+        if (buckets != null) {
+            if (size > buckets.length * 2) {
+                buildIndex();
+            } else {
+                link(buckets, entry);
+            }
+        }
+        return true;
+    }
+
+    private boolean openPage() {
+        if (tail - head > size + size / 4 + 4 * ENTRIES || tail >= RENUMBER_AT) {
+            compact();
+            if (tail % ENTRIES != 0) {
+                return true;
+            }
+        }
+        PageStore.Page page = store.take();
+        if (page == null) {
+            return false;
+        }
+        int first = head / ENTRIES;
+        int next = tail / ENTRIES;
+        if (next - first >= pages.length) {
+            PageStore.@Nullable Page[] larger = new PageStore.Page[Math.max(2, pages.length * 2)];
+            for (int i = first; i < next; i++) {
+                larger[i & (larger.length - 1)] = pages[i & (pages.length - 1)];
+            }
+            pages = larger;
+        }
+        pages[next & (pages.length - 1)] = page;
+        return true;
+    }
+
+    /** Closes the holes, and lowers the numbers without moving any page's place in the directory. */
+    private void compact() {
+        boolean indexed = buckets != null;
+        dropIndex();
+        int end = head;
+        for (int entry = head; entry < tail; entry++) {
+            if (hashAt(entry) != 0) {
+                copy(entry, end++);
+            }
+        }
+        releasePages((end + ENTRIES - 1) / ENTRIES, (tail + ENTRIES - 1) / ENTRIES);
+        int shift = head - head % (Math.max(1, pages.length) * ENTRIES);
+        head -= shift;
+        tail = end - shift;
+        if (indexed) {
+            buildIndex();
+        }
+    }
+
+    int oldest() {
+        return size == 0 ? ABSENT : head;
+    }
+
+    /** How many places behind the oldest entry this one is. */
+    int distance(int entry) {
+        return entry - head;
+    }
+
+    /** The oldest entry with this hash. */
+    int find(int hash) {
+        if (size == 0) {
+            return ABSENT;
+        }
+        if (hashAt(head) == hash) {
+            return head;
+        }
+        if (searched > 8L * size + 1024) {
+            index();
+        }
+        if (buckets != null) {
+            int newest = buckets[hash & (buckets.length - 1)] - 1;
+            return newest == ABSENT ? ABSENT : searchRing(hash, newest, newest);
+        }
+        int entry = scan(hash, head + 1, tail);
+        searched += Math.max(0, (entry == ABSENT ? tail : entry) - head - NEAR);
+        return entry;
+    }
+
+    void index() {
+        if (buckets == null) {
+            buildIndex();
+        }
+    }
+
+    /** The next younger entry with the same hash. Without an index, it looks no further than {@code reach}. */
+    int twinOf(int entry, int reach) {
+        int hash = hashAt(entry);
+        if (buckets == null) {
+            return scan(hash, entry + 1, Math.min(tail, entry + 1 + reach));
+        }
+        int newest = buckets[hash & (buckets.length - 1)] - 1;
+        return entry == newest ? ABSENT : searchRing(hash, entry, newest);
+    }
+
+    private int scan(int hash, int from, int to) {
+        for (int entry = from; entry < to; entry++) {
+            if (hashAt(entry) == hash) {
+                return entry;
+            }
+        }
+        return ABSENT;
+    }
+
+    private int searchRing(int hash, int after, int newest) {
+        int entry = after;
+        do {
+            entry = linkAt(entry);
+            if (isDamaged()) {
+                return ABSENT;
+            }
+            if (hashAt(entry) == hash) {
+                return entry;
+            }
+        } while (entry != newest);
+        return ABSENT;
+    }
+
+    void read(int entry, Queued into) {
+        long[] page = entries(entry);
+        int at = offset(entry);
+        String[] traces = page(entry).traces;
+        into.set(
+                page[at + 2] >>> SLOT_BITS,
+                page[at + 1] >>> KIND_BITS,
+                (int) page[at + 1] & ((1 << KIND_BITS) - 1),
+                (int) page[at + 2] & (MOST_SLOTS - 1),
+                traces == null ? null : traces[entry % ENTRIES]);
+    }
+
+    long microsAt(int entry) {
+        return entries(entry)[offset(entry) + 1] >>> KIND_BITS;
+    }
+
+    /** Keeps the entry's place but forgets whose it is. */
+    void anonymise(int entry) {
+        entries(entry)[offset(entry) + 2] = Task.NONE;
+    }
+
+    /** Entry numbers from before this call are void. */
+    void remove(int entry) {
+        if (buckets != null) {
+            unlink(buckets, entry);
+        }
+        if (--size == 0) {
+            clear();
+            return;
+        }
+        if (buckets == null && entry - head <= NEAR) {
+            for (int later = entry; later > head; later--) {
+                copy(later - 1, later);
+            }
+        } else if (entry != head) {
+            entries(entry)[offset(entry)] = 0;
+            return;
+        }
+        if (searched > 0) {
+            searched--;
+        }
+        do {
+            if (++head % ENTRIES == 0) {
+                releasePages(head / ENTRIES - 1, head / ENTRIES);
+            }
+        } while (head < tail && hashAt(head) == 0 && !isDamaged());
+    }
+
+    void removeOldest(int count) {
+        for (int i = 0; i < count && size > 0 && !isDamaged(); i++) {
+            remove(head);
+        }
+    }
+
+    void clear() {
+        releasePages(head / ENTRIES, (tail + ENTRIES - 1) / ENTRIES);
+        if (pages.length > 16) {
+            pages = NO_PAGES;
+        }
+        dropIndex();
+        head = 0;
+        tail = 0;
+        size = 0;
+        searched = 0;
+        blank = null;
+    }
+
+    private void releasePages(int from, int to) {
+        for (int i = from; i < to; i++) {
+            PageStore.Page page = pages[i & (pages.length - 1)];
+            if (page != null) {
+                store.giveBack(page);
+                pages[i & (pages.length - 1)] = null;
+            }
+        }
+    }
+
+    private void copy(int from, int to) {
+        System.arraycopy(entries(from), offset(from), entries(to), offset(to), WIDTH);
+        String[] traces = page(from).traces;
+        store.setTrace(page(to), to % ENTRIES, traces == null ? null : traces[from % ENTRIES]);
+    }
+
+    /** The index may overdraw the store, since without one each start would search the whole table. */
+    private void buildIndex() {
+        dropIndex();
+        int[] fresh = new int[Math.max(ENTRIES, Integer.highestOneBit(size))];
+        store.release(-(long) fresh.length * Integer.BYTES);
+        buckets = fresh;
+        for (int entry = head; entry < tail; entry++) {
+            if (hashAt(entry) != 0) {
+                link(fresh, entry);
+            }
+        }
+    }
+
+    private void dropIndex() {
+        if (buckets != null) {
+            store.release((long) buckets.length * Integer.BYTES);
+            buckets = null;
+        }
+    }
+
+    /** A bucket holds its newest entry plus one, so that 0 is an empty one. */
+    private void link(int[] index, int entry) {
+        int bucket = hashAt(entry) & (index.length - 1);
+        int newest = index[bucket] - 1;
+        if (newest == ABSENT) {
+            setLink(entry, entry);
+        } else {
+            setLink(entry, linkAt(newest));
+            setLink(newest, entry);
+        }
+        index[bucket] = entry + 1;
+    }
+
+    private void unlink(int[] index, int entry) {
+        int bucket = hashAt(entry) & (index.length - 1);
+        int newest = index[bucket] - 1;
+        int before = newest;
+        while (!isDamaged() && linkAt(before) != entry && !isDamaged()) {
+            before = linkAt(before);
+        }
+        if (isDamaged()) {
+            return;
+        }
+        setLink(before, linkAt(entry));
+        if (entry == newest) {
+            index[bucket] = before == entry ? 0 : before + 1;
+        }
+    }
+
+    private int hashAt(int entry) {
+        return (int) entries(entry)[offset(entry)];
+    }
+
+    private int linkAt(int entry) {
+        return (int) (entries(entry)[offset(entry)] >>> Integer.SIZE);
+    }
+
+    private void setLink(int entry, int link) {
+        long[] page = entries(entry);
+        page[offset(entry)] = (long) link << Integer.SIZE | (page[offset(entry)] & 0xffffffffL);
+    }
+
+    @SuppressWarnings("NullAway") // Every entry from head to tail has its page.
+    private PageStore.Page page(int entry) {
+        return pages[(entry >>> 6) & (pages.length - 1)];
+    }
+
+    private long[] entries(int entry) {
+        PageStore.Page page = page(entry);
+        long[] entries = page == null ? null : page.get();
+        if (entries != null) {
+            return entries;
+        }
+        if (blank == null) {
+            blank = new long[ENTRIES * WIDTH];
+        }
+        return blank;
+    }
+
+    private static int offset(int entry) {
+        return (entry & (ENTRIES - 1)) * WIDTH;
+    }
+}

@@ -1,0 +1,32 @@
+package io.pooltrace.recorder.watch;
+
+import io.pooltrace.recorder.stream.BusyPool;
+import io.pooltrace.recording.PoolInfo;
+import io.pooltrace.recording.Summary;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One job of the watchdog. All its methods run on the watchdog's thread. */
+public interface Monitor {
+    /**
+     * @param time up to when the recorder has read
+     * @param fresh the summaries recorded since the last tick; of a series' statuses, only the latest
+     * @param last whether the recorder is about to stop, in which case there is little time
+     */
+    record Tick(long time, List<Summary> fresh, List<BusyPool> busy, boolean last) {}
+
+    /** The way back into the recording and the log. */
+    interface Reports {
+        /** Later monitors see it in the same tick, as part of {@code fresh}. */
+        void summary(Summary summary);
+
+        void notice(@Nullable PoolInfo pool, boolean warning, String text);
+
+        /** Keeps the detail from around that time past rotation. */
+        void incident(long time);
+    }
+
+    void tick(Tick tick, Reports reports);
+
+    default void close() {}
+}

@@ -1,0 +1,147 @@
+package io.pooltrace.recorder.watch;
+
+import io.pooltrace.capture.Capture;
+import io.pooltrace.capture.Session;
+import io.pooltrace.recorder.log.Daemons;
+import io.pooltrace.recorder.stream.EventStream;
+import io.pooltrace.recorder.stream.Output;
+import io.pooltrace.recording.Event;
+import io.pooltrace.recording.PoolInfo;
+import io.pooltrace.recording.RunInfo;
+import io.pooltrace.recording.Summary;
+import java.net.InetSocketAddress;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import org.jspecify.annotations.Nullable;
+
+/** Runs the monitors on their own thread, so that a slow one never delays the recording. */
+public final class Watchdog implements Runnable {
+    /** Should the watchdog hang, what waits for it stays bounded. */
+    private static final int MOST_WAITING = 20_000;
+
+    private final Session session;
+    private final RunInfo run;
+    private final @Nullable InetSocketAddress metrics;
+
+    // Between the two threads. A result is a Summary, an Event, or the Long time of an incident.
+    private final BlockingQueue<Monitor.Tick> ticks = new ArrayBlockingQueue<>(2);
+    private final BlockingQueue<Object> results = new LinkedBlockingQueue<>(MOST_WAITING);
+
+    // The recorder's thread alone uses the rest.
+    private List<Summary> fresh = new ArrayList<>();
+    private final Map<Integer, Summary> statuses = new LinkedHashMap<>();
+    private @Nullable Thread thread;
+
+    public Watchdog(Session session, RunInfo run, @Nullable InetSocketAddress metrics) {
+        this.session = session;
+        this.run = run;
+        this.metrics = metrics;
+    }
+
+    /** Keeps a summary for the next tick. */
+    public void recorded(Summary summary) {
+        if (summary instanceof Summary.PoolStatus status) {
+            statuses.put(status.pool().series(), status);
+        } else if (fresh.size() < MOST_WAITING) {
+            fresh.add(summary);
+        }
+    }
+
+    /** Skipped while the last tick is still waiting. */
+    public void tick(EventStream stream) {
+        if (ticks.isEmpty()) {
+            send(stream, false);
+        }
+    }
+
+    private Thread send(EventStream stream, boolean last) {
+        fresh.addAll(0, statuses.values());
+        ticks.add(new Monitor.Tick(stream.time(), fresh, stream.busyPools(), last));
+        fresh = new ArrayList<>();
+        statuses.clear();
+        if (thread == null) {
+            thread = Daemons.create("pooltrace-watchdog", this);
+            thread.start();
+        }
+        return thread;
+    }
+
+    /** Records what the monitors have reported. */
+    public void deliver(EventStream stream, Output output) {
+        // The monitors have seen their own summaries already.
+        int known = fresh.size();
+        for (Object result = results.poll(); result != null; result = results.poll()) {
+            if (result instanceof Summary summary) {
+                output.summary(summary);
+            } else if (result instanceof Event.Notice notice) {
+                stream.announce(new Event.Notice(stream.time(), notice.pool(), notice.warning(), notice.text()));
+            } else {
+                output.incident((Long) result);
+            }
+        }
+        fresh.subList(known, fresh.size()).clear();
+    }
+
+    /** Gives the monitors a last tick, if they ever ran. */
+    public void finish(EventStream stream, Output output, long deadlineNanoTime) {
+        if (thread == null) {
+            return;
+        }
+        Daemons.join(send(stream, true), deadlineNanoTime);
+        deliver(stream, output);
+    }
+
+    @Override
+    public void run() {
+        List<Monitor> monitors = Monitors.all(session, run, metrics);
+        for (boolean last = false; !last; ) {
+            try {
+                Monitor.Tick tick = ticks.take();
+                last = tick.last();
+                for (Monitor monitor : monitors) {
+                    runOne(monitor, tick);
+                }
+            } catch (InterruptedException | OutOfMemoryError ignored) {
+                // Neither is a reason to stop watching.
+            }
+        }
+        for (Monitor monitor : monitors) {
+            monitor.close();
+        }
+    }
+
+    private void runOne(Monitor monitor, Monitor.Tick tick) {
+        try {
+            monitor.tick(tick, new Monitor.Reports() {
+                @Override
+                public void summary(Summary summary) {
+                    tick.fresh().add(summary);
+                    report(summary);
+                }
+
+                @Override
+                public void notice(@Nullable PoolInfo pool, boolean warning, String text) {
+                    report(new Event.Notice(tick.time(), pool, warning, text));
+                }
+
+                @Override
+                public void incident(long time) {
+                    report(time);
+                }
+            });
+        } catch (RuntimeException | LinkageError fault) {
+            Capture.fault = fault;
+        }
+    }
+
+    private void report(Object result) {
+        if (results.offer(result)) {
+            session.wakeReader();
+        }
+    }
+}

@@ -1,0 +1,86 @@
+package io.pooltrace.recorder.stream;
+
+import io.pooltrace.capture.Outcome;
+import io.pooltrace.capture.PoolProbe;
+import io.pooltrace.recording.Counter;
+import io.pooltrace.recording.Counts;
+import io.pooltrace.recording.Event;
+import io.pooltrace.recording.Rejection;
+import io.pooltrace.recording.Source;
+import io.pooltrace.recording.Summary;
+import io.pooltrace.recording.Task;
+import io.pooltrace.recording.TaskKind;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Keeps all that a stream gives. */
+final class CollectedOutput implements Output {
+    final List<Event> events = new ArrayList<>();
+    private final List<Summary.Window> windows = new ArrayList<>();
+    private Counts totals;
+
+    <T extends Event> List<T> all(Class<T> type) {
+        return events.stream().filter(type::isInstance).map(type::cast).toList();
+    }
+
+    List<Summary.Window> windows() {
+        return windows;
+    }
+
+    Counts totals() {
+        return totals;
+    }
+
+    @Override
+    public void event(Event event) {
+        events.add(event);
+    }
+
+    @Override
+    public void enqueued(long time, Source source, long task, long parent, TaskKind kind, String trace, int depth) {
+        event(new Event.TaskEnqueued(time, source.pool(), source.thread(), new Task(task, parent, kind, trace), depth));
+    }
+
+    @Override
+    public void rejected(
+            long time, Source source, long task, long parent, TaskKind kind, String trace, Rejection rejection) {
+        event(new Event.TaskRejected(
+                time, source.pool(), source.thread(), new Task(task, parent, kind, trace), rejection));
+    }
+
+    @Override
+    public void started(long time, Source source, long task, TaskKind kind, String trace, long waitMicros) {
+        event(new Event.TaskStarted(
+                time, source.pool(), source.thread(), new Task(task, Task.NONE, kind, trace), waitMicros));
+    }
+
+    @Override
+    public void completed(long time, Source source, long task, TaskKind kind, String trace, long runMicros) {
+        event(new Event.TaskFinished(
+                time,
+                source.pool(),
+                source.thread(),
+                new Task(task, Task.NONE, kind, trace),
+                runMicros,
+                Outcome.COMPLETED,
+                null,
+                null));
+    }
+
+    @Override
+    public void summary(Summary summary) {
+        if (summary instanceof Summary.Window window) {
+            windows.add(window);
+        } else if (summary instanceof Summary.PoolStatus status
+                && status.pool().site() != null
+                && status.totals().get(Counter.SUBMITTED) > 0) {
+            totals = status.totals();
+        }
+    }
+
+    @Override
+    public void incident(long time) {}
+
+    @Override
+    public void audit(PoolProbe pool) {}
+}

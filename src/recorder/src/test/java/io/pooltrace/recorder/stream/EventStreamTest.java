@@ -1,0 +1,188 @@
+package io.pooltrace.recorder.stream;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.pooltrace.capture.Capture;
+import io.pooltrace.capture.Fate;
+import io.pooltrace.capture.Origin;
+import io.pooltrace.capture.RejectReason;
+import io.pooltrace.capture.Session;
+import io.pooltrace.pool.Substitution;
+import io.pooltrace.recording.Counter;
+import io.pooltrace.recording.Counts;
+import io.pooltrace.recording.Event;
+import io.pooltrace.recording.Rejection;
+import java.util.Comparator;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.RejectedExecutionHandler;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+
+/** Runs our pool in this JVM and reads what it wrote. */
+class EventStreamTest {
+    private static final Runnable NOTHING = () -> {};
+
+    private final CollectedOutput output = new CollectedOutput();
+    private final Semaphore entered = new Semaphore(0);
+    private final Semaphore gate = new Semaphore(0);
+    private final Runnable blocked = () -> {
+        entered.release();
+        gate.acquireUninterruptibly();
+    };
+
+    private Session session;
+    private EventStream stream;
+    private ThreadPoolExecutor pool;
+
+    private void open(
+            long bufferBytes, int core, int max, BlockingQueue<Runnable> queue, RejectedExecutionHandler handler) {
+        session = new Session(true, bufferBytes);
+        stream = new EventStream(session, output, 16 << 20);
+        Capture.start(session);
+        pool = Substitution.replace(
+                new ThreadPoolExecutor(core, max, 1, TimeUnit.MINUTES, queue, handler),
+                new Origin("com.shop.Orders.start(Orders.java:41)", null, null));
+    }
+
+    private Counts finish() throws InterruptedException {
+        gate.release(100);
+        pool.shutdown();
+        assertThat(pool.awaitTermination(1, TimeUnit.MINUTES)).isTrue();
+        stream.readUntil(session.now());
+        stream.finish();
+        assertThat(output.events).isSortedAccordingTo(Comparator.comparingLong(Event::time));
+        return output.totals();
+    }
+
+    @AfterEach
+    void stop() {
+        Capture.stop();
+        assertThat(Capture.fault).isNull();
+    }
+
+    @Test
+    void sevenBlockedTasksShowEveryAdmission() throws Exception {
+        open(1 << 20, 2, 4, new ArrayBlockingQueue<>(2), new ThreadPoolExecutor.DiscardPolicy());
+        for (int i = 0; i < 7; i++) {
+            pool.execute(blocked);
+        }
+        Counts totals = finish();
+
+        assertThat(output.events.stream()
+                        .filter(event -> event.task() != null
+                                && event.thread().equals(Thread.currentThread().getName())))
+                .map(event -> event.type().label() + " " + event.task().id())
+                .containsExactly(
+                        "core-thread-created 1",
+                        "core-thread-created 2",
+                        "task-enqueued 3",
+                        "task-enqueued 4",
+                        "non-core-thread-created 5",
+                        "non-core-thread-created 6",
+                        "task-rejected 7");
+        assertThat(output.all(Event.TaskEnqueued.class))
+                .map(Event.TaskEnqueued::depth)
+                .containsExactly(1, 2);
+        assertThat(output.all(Event.TaskRejected.class).get(0).rejection())
+                .isEqualTo(new Rejection(RejectReason.FULL, Fate.DISCARDED, "DiscardPolicy", 4, 4, 4, 2));
+        assertThat(output.all(Event.TaskFinished.class))
+                .map(event -> event.task().id())
+                .containsExactlyInAnyOrder(1L, 2L, 3L, 4L, 5L, 6L);
+        assertThat(totals.get(Counter.SUBMITTED)).isEqualTo(7);
+        assertThat(totals.get(Counter.DISCARDED)).isEqualTo(1);
+    }
+
+    @Test
+    void aTaskThatItsHandlerQueuesRunsUnderItsOwnId() throws Exception {
+        LinkedBlockingQueue<Runnable> queue = new LinkedBlockingQueue<>() {
+            @Override
+            public boolean offer(Runnable task) {
+                return false;
+            }
+        };
+        open(1 << 20, 1, 1, queue, (task, executor) -> putIn(queue, task));
+        pool.execute(blocked);
+        pool.execute(NOTHING);
+        Counts totals = finish();
+
+        assertThat(output.all(Event.TaskStarted.class))
+                .map(event -> event.task().id())
+                .containsExactly(1L, 2L);
+        assertThat(totals.get(Counter.REQUEUED)).isEqualTo(1);
+        assertThat(totals.get(Counter.DISCARDED)).isZero();
+    }
+
+    private static void putIn(BlockingQueue<Runnable> queue, Runnable task) {
+        try {
+            queue.put(task);
+        } catch (InterruptedException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    @Test
+    void aTaskCanStartBeforeItsSubmitterHasSaidThatItWasQueued() throws Exception {
+        open(
+                1 << 20,
+                1,
+                1,
+                new LinkedBlockingQueue<>() {
+                    @Override
+                    public boolean offer(Runnable task) {
+                        super.offer(task);
+                        entered.acquireUninterruptibly();
+                        stream.readUntil(session.now());
+                        return true;
+                    }
+                },
+                new ThreadPoolExecutor.AbortPolicy());
+        pool.prestartCoreThread();
+        pool.execute(blocked);
+        finish();
+
+        assertThat(output.events.stream().filter(event -> event.task() != null))
+                .map(event -> event.type().label() + " " + event.task().id())
+                .containsExactly("task-enqueued 1", "task-started 1", "task-finished 1");
+    }
+
+    @Test
+    void aSubmissionFromATaskNamesItsParent() throws Exception {
+        open(1 << 20, 1, 1, new LinkedBlockingQueue<>(), new ThreadPoolExecutor.AbortPolicy());
+        pool.execute(() -> pool.execute(blocked));
+        entered.acquire();
+        finish();
+
+        assertThat(output.all(Event.TaskEnqueued.class).get(0).task().parent()).isEqualTo(1);
+    }
+
+    @Test
+    void withFullBuffersTotalsStayExactAndEveryEventIsRecordedOrCounted() throws Exception {
+        open(64 << 10, 2, 2, new LinkedBlockingQueue<>(), new ThreadPoolExecutor.AbortPolicy());
+        int tasks = 50_000;
+        for (int i = 0; i < tasks; i++) {
+            pool.execute(NOTHING);
+            if (i % 10_000 == 0) {
+                stream.readUntil(session.now());
+            }
+        }
+        Counts totals = finish();
+
+        long lost = output.all(Event.EventsLost.class).stream()
+                .mapToLong(Event.EventsLost::count)
+                .sum();
+        assertThat(lost).isPositive().isEqualTo(totals.get(Counter.LOST));
+        assertThat(output.events.stream().filter(event -> event.task() != null).count() + lost)
+                .isEqualTo(3L * tasks);
+        assertThat(totals.get(Counter.SUBMITTED)).isEqualTo(tasks);
+        assertThat(totals.get(Counter.COMPLETED)).isEqualTo(tasks);
+        assertThat(output.windows().stream()
+                        .mapToLong(window -> window.counts().get(Counter.COMPLETED))
+                        .sum())
+                .isEqualTo(tasks);
+    }
+}
