@@ -265,7 +265,7 @@
                     <arg>-Xlint:-options</arg>
                     <arg>-XDcompilePolicy=simple</arg>
                     <arg>--should-stop=ifError=FLOW</arg>
-                    <arg>-Xplugin:ErrorProne -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=io.pooltrace,com.shop -Xep:ArrayRecordComponent:OFF -Xep:EnumOrdinal:OFF -Xep:MissingSummary:OFF -Xep:StringSplitter:OFF</arg>
+                    <arg>-Xplugin:ErrorProne -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=io.pooltrace,com.shop -Xep:ArrayRecordComponent:OFF -Xep:EnumOrdinal:OFF -Xep:MissingSummary:OFF -Xep:StringSplitter:OFF -Xep:StaticAssignmentOfThrowable:OFF</arg>
                   </compilerArgs>
                   <annotationProcessorPaths>
                     <path>

@@ -7,5 +7,7 @@ public enum ExitReason {
     SHUTDOWN,
     EXCEPTION,
     /** The pool had more workers than its new maximum. */
-    RESIZE
+    RESIZE,
+    /** Tomcat replaces its threads after a web application stops. */
+    RENEWED
 }

@@ -43,6 +43,7 @@ public final class Words {
             case SHUTDOWN -> "shutdown";
             case EXCEPTION -> "exception";
             case RESIZE -> "resize";
+            case RENEWED -> "renewed";
         };
     }
 
