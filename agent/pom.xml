@@ -13,7 +13,18 @@
   <artifactId>pooltrace-agent</artifactId>
   <description>Entry points, options and bytecode rewriting; packs pooltrace.jar</description>
 
+  <properties>
+    <!-- The compiler cannot export the JDK's internal packages for a fixed release. -->
+    <maven.compiler.release/>
+    <maven.compiler.source>17</maven.compiler.source>
+    <maven.compiler.target>17</maven.compiler.target>
+  </properties>
+
   <dependencies>
+    <dependency>
+      <groupId>io.pooltrace</groupId>
+      <artifactId>pooltrace-pool</artifactId>
+    </dependency>
     <dependency>
       <groupId>io.pooltrace</groupId>
       <artifactId>pooltrace-recorder</artifactId>
@@ -27,4 +38,52 @@
       <artifactId>byte-buddy</artifactId>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <configuration>
+          <compilerArgs combine.children="append">
+            <arg>-Xlint:-options</arg>
+            <arg>--add-exports=java.base/jdk.internal.access=ALL-UNNAMED</arg>
+            <arg>--add-exports=java.base/jdk.internal.misc=ALL-UNNAMED</arg>
+            <arg>--add-exports=java.base/jdk.internal.vm.annotation=ALL-UNNAMED</arg>
+          </compilerArgs>
+        </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-antrun-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>pack</id>
+            <phase>package</phase>
+            <goals>
+              <goal>run</goal>
+            </goals>
+            <configuration>
+              <target>
+                <!-- The entry class is compiled again, for Java 8, and comes first on the packer's path. -->
+                <mkdir dir="${project.build.directory}/java8"/>
+                <javac srcdir="${project.build.sourceDirectory}" sourcepath="" includes="**/Entry.java"
+                    destdir="${project.build.directory}/java8" release="8" debug="true" includeantruntime="false"
+                    classpathref="maven.compile.classpath">
+                  <compilerarg value="-Xlint:-options"/>
+                </javac>
+                <java classname="io.pooltrace.agent.pack.Packer" classpathref="maven.runtime.classpath"
+                    fork="true" failonerror="true">
+                  <jvmarg value="-XX:TieredStopAtLevel=1"/>
+                  <arg file="${project.build.directory}/pooltrace.jar"/>
+                  <arg value="${project.version}"/>
+                  <arg file="${project.basedir}/../LICENSE"/>
+                  <arg file="${project.basedir}/src/notices/NOTICE"/>
+                  <arg value="${project.build.directory}/java8${path.separator}${toString:maven.runtime.classpath}"/>
+                </java>
+              </target>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -1,0 +1,44 @@
+package io.pooltrace.agent;
+
+import io.pooltrace.agent.entry.Entry;
+import java.io.File;
+import java.io.IOException;
+import java.util.jar.JarFile;
+import java.util.jar.Manifest;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Looks for agents that may instrument the stock pool. They find it by name, so a substituted pool would silently lose
+ * what they add, such as a trace's context.
+ */
+final class OtherAgents {
+    private static final String JAVA_AGENT = "-javaagent:";
+
+    private OtherAgents() {}
+
+    /** The file name of the first agent, given before or after ours, that is not known to be harmless; or null. */
+    static @Nullable String firstUnknown(String[] jvmArguments) {
+        for (String argument : jvmArguments) {
+            boolean java = argument.startsWith(JAVA_AGENT);
+            if (java || argument.startsWith("-agentpath:") || argument.startsWith("-agentlib:")) {
+                int options = argument.indexOf('=');
+                String file = argument.substring(argument.indexOf(':') + 1, options < 0 ? argument.length() : options);
+                if (!(java ? isHarmless(file) : file.equals("jdwp"))) {
+                    return new File(file).getName();
+                }
+            }
+        }
+        return null;
+    }
+
+    private static boolean isHarmless(String jar) {
+        try (JarFile file = new JarFile(jar, false)) {
+            Manifest manifest = file.getManifest();
+            String entry =
+                    manifest == null ? null : manifest.getMainAttributes().getValue("Premain-Class");
+            return entry != null && (entry.equals(Entry.class.getName()) || entry.startsWith("org.jacoco.agent.rt."));
+        } catch (IOException unreadable) {
+            return false;
+        }
+    }
+}

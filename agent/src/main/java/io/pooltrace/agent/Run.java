@@ -1,0 +1,103 @@
+package io.pooltrace.agent;
+
+import io.pooltrace.agent.entry.Launcher;
+import io.pooltrace.agent.options.Options;
+import io.pooltrace.capture.Capture;
+import io.pooltrace.capture.Session;
+import io.pooltrace.recorder.Recorder;
+import io.pooltrace.recorder.RecorderConfig;
+import io.pooltrace.recorder.log.Console;
+import io.pooltrace.recorder.log.Daemons;
+import io.pooltrace.recorder.log.LogConfig;
+import io.pooltrace.recording.Summary;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.nio.file.Path;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/** One session and its recorder. The recorder is started by a thread of our own at the first event, if one ever comes. */
+final class Run implements Runnable {
+    private static final long STARTER_WAIT_NANOS = 2_000_000_000;
+
+    final Options options;
+
+    private final boolean attached;
+    private final Session session;
+    private final Thread starter = Daemons.create("pooltrace-start", this);
+
+    private volatile boolean stopping;
+
+    /** Written by the starter. */
+    private volatile @Nullable Recorder recorder;
+
+    private Run(Options options, boolean attached) {
+        this.options = options;
+        this.attached = attached;
+        this.session = new Session(options.messages);
+    }
+
+    static Run start(Options options, boolean attached) {
+        Run run = new Run(options, attached);
+        run.session.readBy(run.starter);
+        run.starter.start();
+        Capture.start(run.session);
+        return run;
+    }
+
+    @Override
+    public void run() {
+        // An attach has a folder to name and metrics have a port to open, with or without a pool.
+        boolean eager = attached || options.metricsPort >= 0;
+        while (session.isQuiet() && !eager && !stopping) {
+            LockSupport.park(this);
+            // Some applications interrupt every thread, and park does not wait while the flag is set.
+            Thread.interrupted();
+        }
+        try {
+            if (eager || !session.isQuiet()) {
+                recorder = Recorder.start(session, config());
+            }
+        } catch (Throwable failure) {
+            Capture.stop();
+            Console.warn("could not start the recorder (" + failure + "); the application runs untraced");
+        }
+    }
+
+    private RecorderConfig config() {
+        LogConfig log = new LogConfig(
+                LogConfig.Target.valueOf(options.log),
+                options.json,
+                options.allEvents,
+                options.logRate,
+                options.logback == null ? null : Path.of(options.logback));
+        return new RecorderConfig(Path.of(options.dir), options.maxBytes, log, attached, Launcher.version(), metrics());
+    }
+
+    private @Nullable InetSocketAddress metrics() {
+        if (options.metricsPort < 0) {
+            return null;
+        }
+        return options.metricsHost == null
+                ? new InetSocketAddress(InetAddress.getLoopbackAddress(), options.metricsPort)
+                : new InetSocketAddress(options.metricsHost, options.metricsPort);
+    }
+
+    /** The recorder, once it has started. Null if it never did. */
+    @Nullable
+    Recorder awaitRecorder() {
+        Daemons.join(starter, System.nanoTime() + STARTER_WAIT_NANOS);
+        return recorder;
+    }
+
+    /** Writes out what is left and closes the files. */
+    void stop(Summary.Ending ending) {
+        stopping = true;
+        LockSupport.unpark(starter);
+        Recorder started = awaitRecorder();
+        if (started != null) {
+            started.stop(ending);
+        }
+        Capture.stop();
+    }
+}

@@ -1,0 +1,72 @@
+package io.pooltrace.agent.entry;
+
+import java.io.File;
+import java.io.IOException;
+import java.lang.instrument.Instrumentation;
+import java.net.URISyntaxException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Opens the private class loader and calls into it. The JVM loads this class once, from the first of our jars on the
+ * class path, however often the agent is given or attached. So there is one loader and one agent.
+ *
+ * <p>Nothing here or in the agent may touch the application's logging, {@code System.Logger} or JMX.
+ */
+public abstract class Launcher {
+    /** Guarded by the class's monitor. */
+    private static @Nullable Launcher agent;
+
+    /** Called for each {@code -javaagent} flag and each attach, never by two threads at once. */
+    protected abstract void start(@Nullable String options, Instrumentation instrumentation, boolean attached)
+            throws IOException;
+
+    static synchronized void startAgent(@Nullable String options, Instrumentation instrumentation, boolean attached)
+            throws IOException, ReflectiveOperationException {
+        if (!attached && isTool(System.getProperty("sun.java.command", ""))) {
+            return;
+        }
+        if (agent == null) {
+            Class<?> type = new AgentLoader(jar(), true).loadClass("io.pooltrace.agent.Agent");
+            agent = (Launcher) type.getConstructor().newInstance();
+        }
+        agent.start(options, instrumentation, attached);
+    }
+
+    static void runCommand(String[] arguments) throws IOException, ReflectiveOperationException {
+        AgentLoader loader = new AgentLoader(jar(), false);
+        Thread.currentThread().setContextClassLoader(loader);
+        loader.loadClass("io.pooltrace.cli.Main")
+                .getMethod("main", String[].class)
+                .invoke(null, (Object) arguments);
+    }
+
+    /** Whether this JVM runs one of the JDK's tools, or our own command line. */
+    private static boolean isTool(String command) throws IOException {
+        String module = System.getProperty("jdk.module.main", "");
+        if (module.startsWith("jdk.") || module.startsWith("java.")) {
+            // "java App.java" runs an application through the compiler's launcher.
+            return !command.startsWith("jdk.compiler/com.sun.tools.javac.launcher.");
+        }
+        String classPath = System.getProperty("java.class.path", "");
+        boolean runsAJar = !classPath.isEmpty() && command.startsWith(classPath);
+        return command.startsWith(Entry.class.getName())
+                || (runsAJar && new File(classPath).getCanonicalFile().equals(jar().getCanonicalFile()));
+    }
+
+    /** The file that we were loaded from, whatever it is called. */
+    public static File jar() throws IOException {
+        try {
+            return new File(Entry.class
+                    .getProtectionDomain()
+                    .getCodeSource()
+                    .getLocation()
+                    .toURI());
+        } catch (URISyntaxException unreadable) {
+            throw new IOException(unreadable);
+        }
+    }
+
+    public static String version() {
+        return Entry.class.getPackage().getImplementationVersion();
+    }
+}

@@ -1,0 +1,52 @@
+package io.pooltrace.agent.options;
+
+import java.util.List;
+
+/** Finds the word that someone probably meant. */
+final class Spelling {
+    /** No word of ours is this long, so the rest of a longer one cannot help. */
+    private static final int LONGEST = 40;
+
+    private Spelling() {}
+
+    static String nearest(String typed, List<String> words) {
+        String plain = Values.plain(typed.substring(0, Math.min(typed.length(), LONGEST)));
+        String nearest = words.get(0);
+        double best = Double.MAX_VALUE;
+        for (String word : words) {
+            String candidate = Values.plain(word);
+            // By share of the longer word, or every long mistake would be nearest to our shortest key.
+            double score = edits(plain, candidate) / (double) Math.max(plain.length(), candidate.length());
+            if (plain.contains(candidate) || candidate.contains(plain)) {
+                score /= 2;
+            }
+            if (score < best) {
+                best = score;
+                nearest = word;
+            }
+        }
+        return nearest;
+    }
+
+    /** How many letters must be added, dropped, changed or swapped with a neighbour. */
+    private static int edits(String from, String to) {
+        int[][] cost = new int[from.length() + 1][to.length() + 1];
+        for (int i = 0; i <= from.length(); i++) {
+            for (int j = 0; j <= to.length(); j++) {
+                if (i == 0 || j == 0) {
+                    cost[i][j] = i + j;
+                    continue;
+                }
+                int change = from.charAt(i - 1) == to.charAt(j - 1) ? 0 : 1;
+                cost[i][j] = Math.min(cost[i - 1][j - 1] + change, Math.min(cost[i - 1][j], cost[i][j - 1]) + 1);
+                if (i > 1
+                        && j > 1
+                        && from.charAt(i - 1) == to.charAt(j - 2)
+                        && from.charAt(i - 2) == to.charAt(j - 1)) {
+                    cost[i][j] = Math.min(cost[i][j], cost[i - 2][j - 2] + 1);
+                }
+            }
+        }
+        return cost[from.length()][to.length()];
+    }
+}

@@ -1,0 +1,166 @@
+package io.pooltrace.agent.options;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.StringTokenizer;
+import org.jspecify.annotations.Nullable;
+
+/** Reads option values as people type them. A bad one gives an IllegalArgumentException that says what would do. */
+final class Values {
+    private static final long SMALLEST_SIZE = 1 << 20;
+    private static final int HIGHEST_PORT = 65_535;
+
+    private Values() {}
+
+    /** In lower case and without separators. */
+    static String plain(String text) {
+        return without(text.toLowerCase(Locale.ROOT), ".-_ \t");
+    }
+
+    private static String without(String text, String unwanted) {
+        StringBuilder kept = new StringBuilder();
+        for (int i = 0; i < text.length(); i++) {
+            if (unwanted.indexOf(text.charAt(i)) < 0) {
+                kept.append(text.charAt(i));
+            }
+        }
+        return kept.toString();
+    }
+
+    static @Nullable String match(String typed, List<String> words) {
+        String plain = plain(typed);
+        for (String word : words) {
+            if (plain(word).equals(plain)) {
+                return word;
+            }
+        }
+        return null;
+    }
+
+    static String oneOf(String value, String... choices) {
+        String choice = match(value, List.of(choices));
+        if (choice == null) {
+            String nearest =
+                    value.isEmpty() ? "" : "; the nearest is '" + Spelling.nearest(value, List.of(choices)) + "'";
+            throw new IllegalArgumentException("it takes one of " + String.join(", ", choices) + nearest);
+        }
+        return choice;
+    }
+
+    static boolean isOff(String value) {
+        return match(value, List.of("off", "false", "no", "none", "disabled")) != null;
+    }
+
+    /** {@code on} and {@code off} are the words that the option is documented with. */
+    static boolean isOn(String value, String on, String off) {
+        if (isOff(value) || value.equals("0")) {
+            return false;
+        }
+        return match(value, List.of("on", "true", "yes", "enabled")) != null
+                || value.equals("1")
+                || oneOf(value, on, off).equals(on);
+    }
+
+    /** No shell expands a tilde in the middle of {@code -javaagent:...}, so we do. */
+    static String path(String value) {
+        if (value.isEmpty()) {
+            throw new IllegalArgumentException("it takes a path");
+        }
+        boolean inHome = value.equals("~") || value.startsWith("~/");
+        return Path.of(inHome ? System.getProperty("user.home") + value.substring(1) : value)
+                .toString();
+    }
+
+    static long size(String value) {
+        String advice = "it takes a size of at least 1m, such as 64m or 2g";
+        String text = without(value.toLowerCase(Locale.ROOT), " \t_");
+        String unit = text.substring(numberLength(text));
+        int power = unit.isEmpty() ? 0 : "kmgt".indexOf(unit.charAt(0)) + 1;
+        if (!List.of("", "b", "i", "ib", "bytes").contains(power == 0 ? unit : unit.substring(1))) {
+            throw new IllegalArgumentException(advice);
+        }
+        double bytes = number(text, advice) * (1L << (10 * power));
+        if (bytes < SMALLEST_SIZE) {
+            throw new IllegalArgumentException(advice);
+        }
+        return (long) Math.min(bytes, 1L << 50);
+    }
+
+    /** Zero could mean no lines or no limit, so it is refused. */
+    static int rate(String value) {
+        String advice = "it takes lines a second, such as 500, or 'unlimited'; log=off writes none";
+        if (plain(value).equals("unlimited")) {
+            return 0;
+        }
+        String text = without(value.toLowerCase(Locale.ROOT), " \t_");
+        int slash = text.indexOf('/');
+        String unit = text.substring(numberLength(text), slash < 0 ? text.length() : slash);
+        boolean perSecond = slash < 0 || List.of("s", "sec", "second").contains(text.substring(slash + 1));
+        double lines = number(text, advice) * (unit.equals("k") ? 1000 : 1);
+        if (!perSecond || !List.of("", "k", "lines").contains(unit) || lines < 1) {
+            throw new IllegalArgumentException(advice);
+        }
+        return (int) lines;
+    }
+
+    static int port(String value, String host) {
+        String advice = "it takes PORT or HOST:PORT, such as 9404 or 0.0.0.0:9404";
+        String text = value.strip();
+        double port = number(text, advice);
+        boolean whole = text.indexOf('.') < 0 && numberLength(text) == text.length();
+        if (!whole || port > HIGHEST_PORT || host.indexOf('/') >= 0) {
+            throw new IllegalArgumentException(advice);
+        }
+        return (int) port;
+    }
+
+    private static int numberLength(String text) {
+        int length = 0;
+        while (length < text.length() && "0123456789.,".indexOf(text.charAt(length)) >= 0) {
+            length++;
+        }
+        return length;
+    }
+
+    /** The number that {@code text} starts with. A comma must group thousands, since 1,5 could mean two things. */
+    private static double number(String text, String advice) {
+        String[] groups = text.substring(0, numberLength(text)).split(",", -1);
+        for (int i = 1; i < groups.length; i++) {
+            if (groups[i].length() != 3) {
+                throw new IllegalArgumentException(advice);
+            }
+        }
+        try {
+            return Double.parseDouble(String.join("", groups));
+        } catch (NumberFormatException notANumber) {
+            throw new IllegalArgumentException(advice, notANumber);
+        }
+    }
+
+    static List<String> list(String value) {
+        List<String> items = new ArrayList<>();
+        for (StringTokenizer words = new StringTokenizer(value, ",;| \t\r\n"); words.hasMoreTokens(); ) {
+            items.add(words.nextToken());
+        }
+        return List.copyOf(items);
+    }
+
+    /** A site pasted from {@code pools} keeps its colon; elsewhere a colon separates, as in a class path. */
+    static List<String> classesOrPackages(String value) {
+        List<String> names = new ArrayList<>();
+        for (String item : list(value.indexOf('(') < 0 ? value.replace(':', ',') : value)) {
+            int end = item.length();
+            while (end > 0 && "*./".indexOf(item.charAt(end - 1)) >= 0) {
+                end--;
+            }
+            if (end == 0 || item.lastIndexOf('*', end - 1) >= 0) {
+                throw new IllegalArgumentException(
+                        "it takes classes or packages, such as com.shop.Orders,com.shop.mail");
+            }
+            names.add(item.substring(0, end).replace('/', '.'));
+        }
+        return List.copyOf(names);
+    }
+}

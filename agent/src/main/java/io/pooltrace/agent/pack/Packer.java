@@ -1,0 +1,163 @@
+package io.pooltrace.agent.pack;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.pooltrace.agent.entry.Archive;
+import io.pooltrace.agent.entry.Entry;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.File;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.time.LocalDateTime;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.jar.Attributes;
+import java.util.jar.JarEntry;
+import java.util.jar.JarFile;
+import java.util.jar.Manifest;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import java.util.zip.CRC32;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipFile;
+import java.util.zip.ZipOutputStream;
+
+/** Packs a class path into pooltrace.jar: the entry classes and licences in the open, all else in the {@link Archive}. */
+public final class Packer {
+    private static final Pattern LEGAL = Pattern.compile("(?i)(META-INF/)?(licenses/.+|[^/]*(licen[sc]e|notice)[^/]*)");
+    private static final Pattern UNUSED = Pattern.compile(".*(module|package)-info\\.class|io/pooltrace/agent/pack/.*"
+            + "|META-INF/(MANIFEST\\.MF|versions/.*|native-image/.*|[^/]*\\.(SF|RSA|DSA))"
+            + "|net/bytebuddy/(?!jar/asm/[^/]*$|agent/).*");
+    private static final LocalDateTime FIXED_TIME = LocalDateTime.of(2027, 1, 1, 0, 0);
+
+    private final Map<String, byte[]> open = new LinkedHashMap<>();
+    private final Map<String, byte[]> hidden = new TreeMap<>();
+    private final StringBuilder notice = new StringBuilder();
+
+    private Packer() {}
+
+    /** Takes the jar to write, the version, our licence, the head of the notice and the class path. */
+    public static void main(String[] arguments) throws IOException {
+        Packer packer = new Packer();
+        packer.open.put(JarFile.MANIFEST_NAME, manifest(arguments[1]));
+        packer.open.put("META-INF/LICENSE", Files.readAllBytes(Path.of(arguments[2])));
+        packer.notice.append(Files.readString(Path.of(arguments[3])));
+        for (String element : arguments[4].split(File.pathSeparator)) {
+            packer.add(Path.of(element));
+        }
+        packer.open.put("META-INF/NOTICE", packer.notice.toString().getBytes(UTF_8));
+        BootBundles.addTo(packer.hidden);
+        packer.addArchive();
+        packer.write(Path.of(arguments[0]));
+    }
+
+    private static byte[] manifest(String version) throws IOException {
+        Manifest manifest = new Manifest();
+        Attributes main = manifest.getMainAttributes();
+        main.putValue("Manifest-Version", "1.0");
+        for (String role : List.of("Premain-Class", "Agent-Class", "Main-Class")) {
+            main.putValue(role, Entry.class.getName());
+        }
+        main.putValue("Can-Retransform-Classes", "true");
+        // For the terminal library. The JVM heeds it only in "java -jar", so an application gains nothing by it.
+        main.putValue("Enable-Native-Access", "ALL-UNNAMED");
+        main.putValue("Implementation-Title", "pooltrace");
+        main.putValue("Implementation-Version", version);
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        manifest.write(bytes);
+        return bytes.toByteArray();
+    }
+
+    private void add(Path element) throws IOException {
+        String source = element.getFileName().toString();
+        Map<String, byte[]> files = Files.isDirectory(element) ? readFolder(element) : readJar(element);
+        byte[] manifest = files.get(JarFile.MANIFEST_NAME);
+        if (manifest != null && !source.startsWith("pooltrace-")) {
+            String licence = new Manifest(new ByteArrayInputStream(manifest))
+                    .getMainAttributes()
+                    .getValue("Bundle-License");
+            notice.append("  " + source + (licence == null ? "" : "  " + licence) + "\n");
+        }
+        files.forEach((name, content) -> add(source, name, content));
+    }
+
+    private void add(String source, String name, byte[] content) {
+        if (UNUSED.matcher(name).matches()) {
+            return;
+        }
+        if (LEGAL.matcher(name).matches()) {
+            String file = name.substring(name.lastIndexOf('/') + 1);
+            open.put("META-INF/licenses/" + source.replace(".jar", "") + "/" + file, content);
+        } else if (name.startsWith("io/pooltrace/agent/entry/")) {
+            open.putIfAbsent(name, content);
+        } else if (name.startsWith("META-INF/services/")) {
+            hidden.merge(name, content, (a, b) -> (new String(a, UTF_8) + "\n" + new String(b, UTF_8)).getBytes(UTF_8));
+        } else {
+            hidden.putIfAbsent(name, content);
+        }
+    }
+
+    private static Map<String, byte[]> readFolder(Path folder) throws IOException {
+        Map<String, byte[]> files = new TreeMap<>();
+        try (Stream<Path> walk = Files.walk(folder)) {
+            for (Path file : walk.filter(Files::isRegularFile).toList()) {
+                files.put(
+                        folder.relativize(file).toString().replace(File.separatorChar, '/'), Files.readAllBytes(file));
+            }
+        }
+        return files;
+    }
+
+    private static Map<String, byte[]> readJar(Path file) throws IOException {
+        Map<String, byte[]> files = new TreeMap<>();
+        try (JarFile jar = new JarFile(file.toFile(), false, ZipFile.OPEN_READ, Runtime.Version.parse("17"))) {
+            for (JarEntry entry : jar.versionedStream().toList()) {
+                if (!entry.isDirectory()) {
+                    files.put(entry.getName(), jar.getInputStream(entry).readAllBytes());
+                }
+            }
+        }
+        return files;
+    }
+
+    private void addArchive() {
+        List<Map.Entry<String, byte[]>> files = new ArrayList<>(hidden.entrySet());
+        files.sort(Comparator.comparingInt(file -> file.getKey().hashCode()));
+        ByteBuffer index = ByteBuffer.allocate(files.size() * Archive.ROW_BYTES);
+        ByteArrayOutputStream content = new ByteArrayOutputStream();
+        for (Map.Entry<String, byte[]> file : files) {
+            content.writeBytes(Archive.label(file.getKey()));
+            index.putInt(file.getKey().hashCode()).putInt(content.size()).putInt(file.getValue().length);
+            content.writeBytes(file.getValue());
+        }
+        open.put(Archive.INDEX, index.array());
+        open.put(Archive.CONTENT, content.toByteArray());
+    }
+
+    /** Moves the finished jar into place, so that a JVM which has the old one open keeps it whole. */
+    private void write(Path jar) throws IOException {
+        Path draft = jar.resolveSibling(jar.getFileName() + ".part");
+        try (ZipOutputStream zip = new ZipOutputStream(Files.newOutputStream(draft))) {
+            for (Map.Entry<String, byte[]> file : open.entrySet()) {
+                CRC32 checksum = new CRC32();
+                checksum.update(file.getValue());
+                ZipEntry entry = new ZipEntry(file.getKey());
+                entry.setMethod(ZipEntry.STORED);
+                entry.setSize(file.getValue().length);
+                entry.setCrc(checksum.getValue());
+                entry.setTimeLocal(FIXED_TIME);
+                zip.putNextEntry(entry);
+                zip.write(file.getValue());
+            }
+        }
+        Files.move(draft, jar, StandardCopyOption.REPLACE_EXISTING);
+    }
+}

@@ -1,0 +1,204 @@
+package io.pooltrace.agent.rewrite;
+
+import io.pooltrace.agent.entry.AgentLoader;
+import io.pooltrace.boot.InPlace;
+import io.pooltrace.boot.Placement;
+import io.pooltrace.capture.Capture;
+import io.pooltrace.capture.Session;
+import io.pooltrace.recorder.log.Console;
+import java.lang.instrument.ClassFileTransformer;
+import java.lang.instrument.Instrumentation;
+import java.lang.instrument.UnmodifiableClassException;
+import java.security.ProtectionDomain;
+import java.util.HashSet;
+import java.util.Set;
+import net.bytebuddy.jar.asm.ClassReader;
+import net.bytebuddy.jar.asm.Opcodes;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Sees every class that the JVM loads. It can retransform, which also makes it run after the agents that cannot, so a
+ * coverage agent sees class files as they were compiled.
+ *
+ * <p>The JVM does not show it the classes that it loads itself, so it must not be the first to use a class that it has
+ * advice for.
+ */
+public final class Transformer implements ClassFileTransformer {
+    private static final String FACTORIES = "java/util/concurrent/Executors";
+    private static final int VERSION_OFFSET = 6;
+    private static final int NEWEST_VERSION = Opcodes.V28;
+
+    private final Instrumentation instrumentation;
+    private final ClassLoader platform = ClassLoader.getPlatformClassLoader();
+
+    private volatile boolean advises;
+    private volatile boolean rewritesSites;
+    private volatile boolean saidTooNew;
+
+    /** The thread on which we retransform, by which another agent's retransformation is told from ours. */
+    private volatile @Nullable Thread retransforming;
+
+    /** {@code Executors}, if it was loaded before us. */
+    private @Nullable Class<?> loadedFactories;
+
+    public Transformer(Instrumentation instrumentation) {
+        this.instrumentation = instrumentation;
+    }
+
+    /** Advises the stock pools, loaded or not. */
+    public void addAdvice() {
+        advises = true;
+        if (!rewritesSites) {
+            instrumentation.addTransformer(this, true);
+        }
+        retransformLoaded();
+    }
+
+    /** Takes the advice off. A transformer that rewrote sites stays, since a subclass must keep its new superclass. */
+    public void removeAdvice() {
+        advises = false;
+        if (!rewritesSites) {
+            instrumentation.removeTransformer(this);
+        }
+        retransformLoaded();
+    }
+
+    /** Rewrites construction sites from now on. Call it after {@link #addAdvice}, once our pool is defined. */
+    public void rewriteSites() {
+        rewritesSites = true;
+        if (loadedFactories != null) {
+            retransform(loadedFactories);
+        }
+    }
+
+    private void retransformLoaded() {
+        Set<String> advised = new HashSet<>();
+        for (String name : Advised.CLASSES) {
+            advised.add(name.replace('/', '.'));
+        }
+        for (Class<?> type : instrumentation.getAllLoadedClasses()) {
+            String name = type.getName();
+            if (name.equals("java.util.concurrent.Executors")) {
+                loadedFactories = type;
+            } else if (advised.contains(name)) {
+                InPlace.findPoolsAtNextUse();
+                retransform(type);
+            }
+        }
+    }
+
+    private void retransform(Class<?> type) {
+        retransforming = Thread.currentThread();
+        try {
+            instrumentation.retransformClasses(type);
+        } catch (UnmodifiableClassException | RuntimeException | LinkageError | InternalError refused) {
+            cannotAdvise(type.getName(), refused);
+        } finally {
+            retransforming = null;
+        }
+    }
+
+    @Override
+    public byte @Nullable [] transform(
+            Module module,
+            @Nullable ClassLoader loader,
+            @Nullable String name,
+            @Nullable Class<?> loaded,
+            @Nullable ProtectionDomain domain,
+            byte[] file) {
+        if (name == null || loader instanceof AgentLoader) {
+            return null;
+        }
+        try {
+            if (Advised.CLASSES.contains(name) && !isTomcatsOldSubclass(name, file)) {
+                noticeOtherAgent(name, loaded);
+                return advises ? advise(name, file) : null;
+            }
+            if (!rewritesSites) {
+                return null;
+            }
+            boolean ofJdk = loader == null || loader == platform;
+            boolean candidate = ofJdk ? name.equals(FACTORIES) : ConstantPool.namesThePool(file);
+            return candidate ? rewrite(loader, name, loaded, file) : null;
+        } catch (Throwable fault) {
+            Capture.fault = fault;
+            return null;
+        }
+    }
+
+    /** Before it was a fork, Tomcat's pool extended the JDK's. */
+    private static boolean isTomcatsOldSubclass(String name, byte[] file) {
+        return name.equals(Advised.TOMCAT_POOL) && ConstantPool.namesThePool(file);
+    }
+
+    private void noticeOtherAgent(String name, @Nullable Class<?> loaded) {
+        if (loaded != null
+                && retransforming != Thread.currentThread()
+                && name.equals(Advised.POOL)
+                && Placement.stopSubstituting("another agent retransformed the pool class")) {
+            say("another agent retransformed ThreadPoolExecutor: pools built from now on are traced in place."
+                    + " That agent may miss the tasks of pools substituted earlier; mode=in-place avoids this");
+        }
+    }
+
+    private static byte @Nullable [] advise(String name, byte[] file) {
+        try {
+            return Advised.adviceFor(name).apply(new ClassReader(file));
+        } catch (RuntimeException unexpected) {
+            cannotAdvise(name.replace('/', '.'), unexpected);
+            return null;
+        }
+    }
+
+    private static void cannotAdvise(String className, Throwable cause) {
+        String line = "cannot instrument " + className + " (" + cause.getMessage()
+                + "), so what it does is not recorded; a newer pooltrace may know it";
+        say(line);
+        Console.warn(line);
+    }
+
+    private byte @Nullable [] rewrite(
+            @Nullable ClassLoader loader, String name, @Nullable Class<?> loaded, byte[] file) {
+        String className = name.replace('/', '.');
+        if (ConstantPool.unsignedShort(file, VERSION_OFFSET) > NEWEST_VERSION) {
+            Placement.keepStock(className, "its class file is newer than this pooltrace");
+            if (!saidTooNew) {
+                saidTooNew = true;
+                say(className + " is compiled for a newer Java than this pooltrace knows; such classes' pools are"
+                        + " traced in place");
+            }
+            return null;
+        }
+        ClassReader reader = new ClassReader(file);
+        boolean reparent = Advised.POOL.equals(reader.getSuperName());
+        if (loaded != null) {
+            // A loaded class cannot change its superclass, either way.
+            reparent = reparent && loaded.getSuperclass().getName().equals(SiteRewriter.OUR_POOL.replace('/', '.'));
+        } else if (SiteRewriter.reachesIntoThePool(reader)) {
+            Placement.keepStock(className, className + " reflects into the JDK's pool");
+            return null;
+        } else if (reparent && !seesOurPool(loader)) {
+            Placement.keepStock(className, "its class loader cannot see our pool");
+            reparent = false;
+        }
+        return SiteRewriter.rewrite(reader, reparent);
+    }
+
+    /** The JVM remembers the answer, so it holds when the subclass is linked. */
+    private static boolean seesOurPool(@Nullable ClassLoader loader) {
+        try {
+            return Class.forName(SiteRewriter.OUR_POOL.replace('/', '.'), false, loader)
+                            .getClassLoader()
+                    == null;
+        } catch (ClassNotFoundException | LinkageError | RuntimeException hidden) {
+            return false;
+        }
+    }
+
+    private static void say(String line) {
+        Session session = Capture.session();
+        if (session != null) {
+            session.say(true, line);
+        }
+    }
+}
