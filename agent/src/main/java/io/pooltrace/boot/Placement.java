@@ -120,12 +120,15 @@ public final class Placement {
 
     private static boolean isConstruction(Class<?> type, StackTraceElement frame) {
         String name = frame.getClassName();
+        if (name.startsWith("io.pooltrace.boot.") || name.startsWith("io.pooltrace.pool.")) {
+            return true;
+        }
         for (Class<?> level = type; level != null; level = level.getSuperclass()) {
             if (level.getName().equals(name)) {
                 return frame.getMethodName().equals("<init>");
             }
         }
-        return name.startsWith("io.pooltrace.boot.");
+        return false;
     }
 
     private static @Nullable String reasonToKeepStock(Class<?> type, StackTraceElement[] stack) {

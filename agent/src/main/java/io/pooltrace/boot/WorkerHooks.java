@@ -100,7 +100,7 @@ public final class WorkerHooks {
         }
         if (thrown.getClass().getName().equals(TOMCAT_RENEWAL)) {
             EXIT_REPORTED.set(true);
-            worker.exited(ExitReason.RESIZE, worker.pool.access.workers(pool) - 1);
+            worker.exited(ExitReason.RENEWED, worker.pool.access.workers(pool) - 1);
         } else {
             worker.taskThrew((Throwable) thrown);
         }
