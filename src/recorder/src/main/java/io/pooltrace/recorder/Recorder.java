@@ -57,7 +57,7 @@ public final class Recorder implements Runnable {
     /** The run's folder, after a short wait for the recorder to begin. Null if there has been no pool yet. */
     public @Nullable Path folder() {
         try {
-            boolean unused = opened.await(STOP_NANOS, TimeUnit.NANOSECONDS);
+            opened.await(STOP_NANOS, TimeUnit.NANOSECONDS);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }
@@ -161,7 +161,7 @@ public final class Recorder implements Runnable {
 
     private void rest(long nanos) {
         // An application that interrupts every thread must not make this one spin.
-        boolean unused = Thread.interrupted();
+        Thread.interrupted();
         if (ending == null) {
             LockSupport.parkNanos(Math.max(nanos, HOLD_BACK_NANOS / 10));
         }
