@@ -3,6 +3,8 @@ package io.pooltrace.agent;
 import io.pooltrace.agent.entry.Entry;
 import java.io.File;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.jar.JarFile;
 import java.util.jar.Manifest;
 import org.jspecify.annotations.Nullable;
@@ -18,14 +20,18 @@ final class OtherAgents {
 
     /** The file name of the first agent, given before or after ours, that is not known to be harmless; or null. */
     static @Nullable String firstUnknown(String[] jvmArguments) {
+        List<String> agents = new ArrayList<>();
         for (String argument : jvmArguments) {
-            boolean java = argument.startsWith(JAVA_AGENT);
-            if (java || argument.startsWith("-agentpath:") || argument.startsWith("-agentlib:")) {
+            if (argument.startsWith(JAVA_AGENT) || argument.startsWith("-agentpath:") || argument.startsWith("-agentlib:")) {
                 int options = argument.indexOf('=');
-                String file = argument.substring(argument.indexOf(':') + 1, options < 0 ? argument.length() : options);
-                if (!(java ? isHarmless(file) : file.equals("jdwp"))) {
-                    return new File(file).getName();
-                }
+                agents.add(options < 0 ? argument : argument.substring(0, options));
+            }
+        }
+        // A single one is ourselves, which saves opening it.
+        for (String agent : agents.size() > 1 ? agents : List.<String>of()) {
+            String file = agent.substring(agent.indexOf(':') + 1);
+            if (!(agent.startsWith(JAVA_AGENT) ? isHarmless(file) : file.equals("jdwp"))) {
+                return new File(file).getName();
             }
         }
         return null;

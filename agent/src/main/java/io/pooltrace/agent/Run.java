@@ -97,7 +97,8 @@ final class Run implements Runnable {
         Recorder started = awaitRecorder();
         if (started != null) {
             started.stop(ending);
+        } else {
+            Capture.stop();
         }
-        Capture.stop();
     }
 }

@@ -1,5 +1,6 @@
 package io.pooltrace.agent.options;
 
+import io.pooltrace.recording.store.Shares;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -9,7 +10,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads option values as people type them. A bad one gives an IllegalArgumentException that says what would do. */
 final class Values {
-    private static final long SMALLEST_SIZE = 1 << 20;
     private static final int HIGHEST_PORT = 65_535;
 
     private Values() {}
@@ -74,7 +74,7 @@ final class Values {
     }
 
     static long size(String value) {
-        String advice = "it takes a size of at least 1m, such as 64m or 2g";
+        String advice = "it takes a size of at least " + (Shares.MIN_BYTES >> 10) + "k, such as 64m or 2g";
         String text = without(value.toLowerCase(Locale.ROOT), " \t_");
         String unit = text.substring(numberLength(text));
         int power = unit.isEmpty() ? 0 : "kmgt".indexOf(unit.charAt(0)) + 1;
@@ -82,7 +82,7 @@ final class Values {
             throw new IllegalArgumentException(advice);
         }
         double bytes = number(text, advice) * (1L << (10 * power));
-        if (bytes < SMALLEST_SIZE) {
+        if (bytes < Shares.MIN_BYTES) {
             throw new IllegalArgumentException(advice);
         }
         return (long) Math.min(bytes, 1L << 50);
