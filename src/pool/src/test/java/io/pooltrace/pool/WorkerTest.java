@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.lang.ref.WeakReference;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Future;
@@ -206,6 +207,25 @@ class WorkerTest extends BehaviourTest {
         });
         occupy(pool);
         assertThat(threads.made).hasSize(1);
+    }
+
+    @Test
+    void aTaskQueuedJustAsTheLastWorkerLeavesStillRuns() {
+        AtomicReference<ThreadPoolExecutor> pool = new AtomicReference<>();
+        CompletableFuture<Gate> late = new CompletableFuture<>();
+        pool.set(pool(0, 1, new LinkedBlockingQueue<>() {
+            @Override
+            public boolean isEmpty() {
+                boolean empty = super.isEmpty();
+                if (!late.isDone()) {
+                    late.complete(submitGate(pool.get()));
+                }
+                return empty;
+            }
+        }));
+        pool.get().setKeepAliveTime(1, TimeUnit.NANOSECONDS);
+        pool.get().execute(NOTHING);
+        assertThat(late.join().thread()).isSameAs(threads.made.get(1));
     }
 
     @Test
