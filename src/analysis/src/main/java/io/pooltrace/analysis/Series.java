@@ -57,7 +57,7 @@ public record Series(PoolStatus status, List<Window> windows, Counts totals, Set
         for (Window window : within) {
             sum = sum.plus(window.counts());
         }
-        if (end == windows.size()) {
+        if (end == windows.size() && (end == 0 || until >= status.time())) {
             return new Series(status, within, sum, settings, gauges);
         }
         Window last = windows.get(Math.max(0, end - 1));

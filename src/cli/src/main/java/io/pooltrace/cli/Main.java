@@ -1,5 +1,6 @@
 package io.pooltrace.cli;
 
+import io.pooltrace.recording.store.RecordingException;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
@@ -58,7 +59,7 @@ public final class Main {
             return Subcommand.DONE;
         } catch (ParameterException e) {
             explain(io, e);
-        } catch (BadInput e) {
+        } catch (BadInput | RecordingException e) {
             io.warn(String.valueOf(e.getMessage()));
         } catch (IOException e) {
             io.warn(BadInput.describe(e));
@@ -120,7 +121,8 @@ public final class Main {
     }
 
     private static CommandSpec withHelp(CommandSpec spec) {
-        return spec.mixinStandardHelpOptions(true).versionProvider(() -> new String[] {"pooltrace " + Version.get()});
+        String version = Main.class.getPackage().getImplementationVersion();
+        return spec.mixinStandardHelpOptions(true).version("pooltrace " + (version == null ? "(unpackaged)" : version));
     }
 
     private static String className(String command) {

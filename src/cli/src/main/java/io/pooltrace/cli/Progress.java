@@ -2,6 +2,7 @@ package io.pooltrace.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.pooltrace.analysis.RunHistory;
 import io.pooltrace.recording.text.Text;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -11,6 +12,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A line on standard error that shows a silent command to be alive. It appears only on a terminal. */
 public final class Progress implements AutoCloseable {
+    /** How many events may pass between calls of {@link #reached}. */
+    public static final int STRIDE = 1 << 16;
+
     private static final long SILENCE_NANOS = TimeUnit.SECONDS.toNanos(1);
     private static final String ERASE = "\r\033[K";
 
@@ -37,9 +41,9 @@ public final class Progress implements AutoCloseable {
         return this;
     }
 
-    /** Says that {@code done} of {@code total} is behind us. */
-    public void reached(long done, long total) {
-        fraction = Math.min(1, (double) done / total);
+    /** Says how far a pass over the events of {@code span} has come. */
+    public void reached(long time, RunHistory span) {
+        fraction = Math.min(1, (double) (time - span.start()) / (span.end() - span.start()));
     }
 
     private synchronized void paint(String activity) {

@@ -1,0 +1,59 @@
+package io.pooltrace.cli;
+
+import java.io.BufferedOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+
+/** Where {@code -o} points: {@code -} for standard output, or a file that only its owner can read. */
+public final class OutputFile {
+    private OutputFile() {}
+
+    /** Writes the content to a stream that it need not close. */
+    public interface Content {
+        void writeTo(OutputStream out) throws IOException;
+    }
+
+    public static boolean isStandardOutput(Path target) {
+        return target.toString().equals("-");
+    }
+
+    /** A file appears whole or not at all, so a failure leaves an earlier one of that name as it was. */
+    public static void write(Io io, Path target, Content content) throws IOException {
+        if (isStandardOutput(target)) {
+            content.writeTo(io.bytes());
+        } else if (Files.isDirectory(target)) {
+            throw new BadInput("-o: " + target + " is a folder; name a file");
+        } else if (Files.exists(target) && !Files.isRegularFile(target)) {
+            // A device or a pipe must not be replaced.
+            stream(target, content);
+        } else {
+            replace(Files.exists(target) ? target.toRealPath() : target.toAbsolutePath(), content);
+        }
+    }
+
+    private static void replace(Path file, Content content) throws IOException {
+        Path folder = file.resolveSibling("");
+        if (!Files.isDirectory(folder)) {
+            throw new BadInput("-o: there is no folder " + folder);
+        }
+        try {
+            Path partial = Files.createTempFile(folder, ".pooltrace-", ".tmp");
+            partial.toFile().deleteOnExit();
+            stream(partial, content);
+            Files.move(partial, file, StandardCopyOption.ATOMIC_MOVE);
+        } catch (IOException e) {
+            String why = e instanceof AccessDeniedException ? "permission denied" : BadInput.describe(e);
+            throw new BadInput("cannot write " + file + ": " + why);
+        }
+    }
+
+    private static void stream(Path file, Content content) throws IOException {
+        try (OutputStream out = new BufferedOutputStream(Files.newOutputStream(file))) {
+            content.writeTo(out);
+        }
+    }
+}

@@ -1,0 +1,96 @@
+package io.pooltrace.cli;
+
+import io.pooltrace.analysis.RunHistory;
+import io.pooltrace.analysis.Series;
+import io.pooltrace.recording.Event;
+import io.pooltrace.recording.PoolInfo;
+import java.util.List;
+import java.util.Set;
+import java.util.function.BiPredicate;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The {@code --pool} option: an id, or a name in any letter case. A name can stand for several pools. */
+public final class PoolOption {
+    private static final int NAMES_LISTED = 20;
+
+    @Option(names = "--pool", paramLabel = "P", description = "Only this pool, by name or id.", order = 10)
+    private @Nullable String pool;
+
+    public boolean isSet() {
+        return pool != null;
+    }
+
+    /** The chosen series within the run's span, or all of them. Refuses a pool that the whole run does not have. */
+    public List<Series> select(Run run) {
+        List<Series> chosen = find(run.whole());
+        if (pool != null && chosen.isEmpty()) {
+            throw new BadInput(noSuchPool(run.whole()));
+        }
+        Set<Integer> ids = chosen.stream().map(Series::id).collect(Collectors.toSet());
+        return run.history().series().stream()
+                .filter(series -> ids.contains(series.id()))
+                .toList();
+    }
+
+    /** The chosen series, or all of them; none if there is no such pool yet. */
+    public List<Series> find(RunHistory history) {
+        if (pool == null) {
+            return history.series();
+        }
+        int id = id();
+        if (id > 0) {
+            Series series = history.series(seriesOf(id, history));
+            return series == null ? List.of() : List.of(series);
+        }
+        List<Series> exact = named(history, pool::equals);
+        return exact.isEmpty() ? named(history, pool.strip()::equalsIgnoreCase) : exact;
+    }
+
+    /** Tells a chosen pool, given with its final name, even if it is created after {@code history} was read. */
+    public BiPredicate<PoolInfo, String> filter(RunHistory history) {
+        String wanted = pool;
+        int id = id();
+        if (wanted == null) {
+            return (info, name) -> true;
+        } else if (id > 0) {
+            return (info, name) -> info.id() == id || info.series() == id;
+        }
+        String loose = wanted.strip();
+        boolean exact = !named(history, wanted::equals).isEmpty();
+        return (info, name) -> exact ? name.equals(wanted) : name.equalsIgnoreCase(loose);
+    }
+
+    public String noSuchPool(RunHistory history) {
+        List<String> names =
+                history.series().stream().map(Series::name).distinct().toList();
+        String listed = names.stream().limit(NAMES_LISTED).collect(Collectors.joining(", "));
+        String more = names.size() > NAMES_LISTED ? " and " + (names.size() - NAMES_LISTED) + " more" : "";
+        return "no pool '" + pool + "' in this run; it has " + (names.isEmpty() ? "none" : listed + more);
+    }
+
+    /** 0 if the option is a name. */
+    private int id() {
+        return pool != null && pool.strip().matches("#?\\d{1,9}")
+                ? Integer.parseInt(pool.strip().replace("#", ""))
+                : 0;
+    }
+
+    private static int seriesOf(int id, RunHistory history) {
+        for (Event event : history.milestones()) {
+            PoolInfo info = event.pool();
+            if (info != null && info.id() == id) {
+                return info.series();
+            }
+        }
+        return id;
+    }
+
+    private static List<Series> named(RunHistory history, Predicate<String> name) {
+        return history.series().stream()
+                .filter(series -> name.test(series.name()))
+                .toList();
+    }
+}

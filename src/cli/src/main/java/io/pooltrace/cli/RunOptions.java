@@ -1,0 +1,52 @@
+package io.pooltrace.cli;
+
+import io.pooltrace.recording.store.Recording;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+
+/** The {@code RUN} parameter, which follows any others, with {@code --since} and {@code --until}. */
+public final class RunOptions {
+    public static final String DEFAULT_DIR = "pooltrace";
+
+    @Parameters(
+            index = "+",
+            arity = "0..1",
+            paramLabel = "RUN",
+            description = "A run folder, a bundle, or a folder of runs (then its newest). Default: pooltrace.")
+    private Path path = Path.of(DEFAULT_DIR);
+
+    @Mixin
+    private final SpanOptions span = new SpanOptions();
+
+    /** Opens the run and says on standard error which it is. Closing it reports any damage that was met. */
+    public Run open(Io io) throws IOException {
+        try (Progress ignored = io.progress("Reading")) {
+            Run run = openUnread(io);
+            run.history();
+            return run;
+        }
+    }
+
+    /** Like {@link #open}, for a command that streams the summaries instead of holding them. */
+    public Run openUnread(Io io) {
+        Recording recording = Recording.open(existing(path));
+        Run run = new Run(io, recording);
+        if (span.isSet()) {
+            run.cutTo(span);
+        }
+        run.announce();
+        return run;
+    }
+
+    /** Whoever finds no default folder is most likely new here, and is told how a recording is made. */
+    public static Path existing(Path path) {
+        if (path.toString().equals(DEFAULT_DIR) && Files.notExists(path)) {
+            throw new BadInput("no recording: " + path.toAbsolutePath() + " does not exist. Name a run or its folder,"
+                    + " or record one with java -javaagent:pooltrace.jar");
+        }
+        return path;
+    }
+}

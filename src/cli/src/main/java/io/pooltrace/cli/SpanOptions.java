@@ -1,0 +1,37 @@
+package io.pooltrace.cli;
+
+import io.pooltrace.recording.store.Span;
+import io.pooltrace.recording.text.Timestamps;
+import java.util.TimeZone;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The {@code --since} and {@code --until} options. */
+public final class SpanOptions {
+    @Option(
+            names = "--since",
+            paramLabel = "TIME",
+            order = 20,
+            description = "From this time on: 5m (before the run's end), +30s (after its start), 10:15 or"
+                    + " 2027-03-02T10:15:01, in the run's zone.")
+    private @Nullable String since;
+
+    @Option(names = "--until", paramLabel = "TIME", order = 21, description = "Up to this time.")
+    private @Nullable String until;
+
+    public boolean isSet() {
+        return since != null || until != null;
+    }
+
+    /** Reads them against a run that lasts from {@code start} to {@code end}. */
+    public Span resolve(TimeZone zone, long start, long end) {
+        Moments moments = new Moments(zone.toZoneId(), start, end, Run.now());
+        long from = since == null ? Long.MIN_VALUE : moments.since(since);
+        long to = until == null ? Long.MAX_VALUE : moments.until(until, from);
+        if (from > to) {
+            Timestamps times = new Timestamps(zone);
+            throw new BadInput("--since (" + times.plain(from) + ") is after --until (" + times.plain(to) + ")");
+        }
+        return new Span(from, to);
+    }
+}

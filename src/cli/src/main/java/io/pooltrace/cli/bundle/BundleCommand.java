@@ -1,0 +1,61 @@
+package io.pooltrace.cli.bundle;
+
+import io.pooltrace.cli.BadInput;
+import io.pooltrace.cli.Io;
+import io.pooltrace.cli.OutputFile;
+import io.pooltrace.cli.Progress;
+import io.pooltrace.cli.Run;
+import io.pooltrace.cli.RunOptions;
+import io.pooltrace.cli.Subcommand;
+import io.pooltrace.cli.Terminals;
+import io.pooltrace.recording.store.Bundle;
+import io.pooltrace.recording.text.Text;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.jline.terminal.spi.SystemStream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(description = "Pack a run, or a span of it, into one file that every command reads.")
+final class BundleCommand implements Subcommand {
+    @Option(
+            names = {"-o", "--output"},
+            paramLabel = "FILE",
+            order = 1,
+            description = "The file to write, or - for standard output. Default: the run's name with .ptb.")
+    private @Nullable Path output;
+
+    @Mixin
+    private final RunOptions source = new RunOptions();
+
+    @Override
+    public int run(Io io) throws IOException {
+        if (output != null && OutputFile.isStandardOutput(output) && Terminals.isTerminal(SystemStream.Output)) {
+            throw new BadInput("a bundle is binary, and a terminal would corrupt it; redirect the output, and leave"
+                    + " -t out of kubectl exec or docker exec");
+        }
+        try (Run run = source.openUnread(io);
+                Progress ignored = io.progress("Packing")) {
+            Path read = run.recording().path().toRealPath();
+            Path target = output == null ? Path.of(read.getFileName() + ".ptb") : output;
+            if (run.isEmpty()) {
+                throw new BadInput("nothing to pack");
+            } else if (Files.exists(target)
+                    && target.toFile().getCanonicalFile().toPath().startsWith(read)) {
+                throw new BadInput("-o: " + target + " is part of the run being read; name another file");
+            }
+            OutputFile.write(
+                    io,
+                    target,
+                    out -> Bundle.write(
+                            run.recording(), run.span().from(), run.span().to(), out));
+            if (!OutputFile.isStandardOutput(target) && Files.isRegularFile(target)) {
+                io.note("Wrote " + target + " (" + Text.bytes(Files.size(target)) + ").");
+            }
+        }
+        return DONE;
+    }
+}

@@ -1,0 +1,5 @@
+/** The bundle command. */
+@NullMarked
+package io.pooltrace.cli.bundle;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,5 @@
+/** The log command. */
+@NullMarked
+package io.pooltrace.cli.log;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,110 @@
+package io.pooltrace.cli.pools;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import io.pooltrace.analysis.Load;
+import io.pooltrace.analysis.PoolStats;
+import io.pooltrace.recording.Counter;
+import io.pooltrace.recording.Durations;
+import io.pooltrace.recording.Event;
+import io.pooltrace.recording.PoolInfo;
+import io.pooltrace.recording.Settings;
+import io.pooltrace.recording.text.Json;
+import java.io.IOException;
+import java.util.List;
+
+/** The JSON of {@code pools}. */
+public final class PoolsJson {
+    private PoolsJson() {}
+
+    static void write(JsonGenerator json, List<PoolStats> rows, boolean rankings) throws IOException {
+        json.writeStartArray();
+        for (PoolStats row : rows) {
+            json.writeStartObject();
+            fields(json, row);
+            if (rankings) {
+                rankings(json, row);
+            }
+            json.writeEndObject();
+        }
+        json.writeEndArray();
+    }
+
+    /** Writes one row's fields into an object that is already open. */
+    public static void fields(JsonGenerator json, PoolStats row) throws IOException {
+        PoolInfo pool = row.pool();
+        Settings settings = row.settings();
+        json.writeNumberField("id", pool.series());
+        json.writeStringField("name", pool.name());
+        json.writeStringField("site", pool.site());
+        json.writeStringField("tracing", pool.tracing());
+        json.writeStringField("inPlaceReason", pool.inPlaceReason());
+        json.writeNumberField("pools", row.pools());
+        json.writeNumberField("live", row.live());
+        json.writeStringField("poolClass", pool.poolClass());
+        json.writeStringField("queueClass", pool.queueClass());
+        json.writeBooleanField("scheduled", pool.scheduled());
+        Json.number(json, "core", settings.core());
+        Json.number(json, "max", settings.max());
+        Json.number(json, "capacity", pool.queueCapacity());
+        Json.millis(json, "keepAliveMillis", settings.keepAliveMicros());
+        json.writeStringField("policy", settings.policy());
+        Json.number(json, "workers", row.gauges().workers());
+        Json.number(json, "busy", row.gauges().busy());
+        Json.number(json, "queue", row.gauges().depth());
+        Json.number(json, "peakWorkers", row.peak().workers());
+        Json.number(json, "peakQueue", row.peak().depth());
+        json.writeNumberField("submitted", row.total(Counter.SUBMITTED));
+        json.writeNumberField("enqueued", row.total(Counter.ENQUEUED));
+        json.writeNumberField("rejected", row.total(Counter.REJECTED));
+        json.writeNumberField("completed", row.total(Counter.COMPLETED));
+        json.writeNumberField("failed", row.total(Counter.FAILED));
+        json.writeNumberField("lost", row.total(Counter.LOST));
+        json.writeNumberField("coreThreadsCreated", row.total(Counter.CORE_THREADS_CREATED));
+        json.writeNumberField("nonCoreThreadsCreated", row.total(Counter.NON_CORE_THREADS_CREATED));
+        json.writeNumberField("idleExits", row.total(Counter.IDLE_EXITS));
+        json.writeNumberField("requeued", row.total(Counter.REQUEUED));
+        json.writeNumberField("unknownWaits", row.total(Counter.UNKNOWN_WAITS));
+        percentiles(json, "waitMillis", row.waits());
+        percentiles(json, "runMillis", row.runs());
+    }
+
+    /** Writes {@code p50}, {@code p99} and {@code max} in milliseconds, each null if nothing was measured. */
+    public static void percentiles(JsonGenerator json, String name, Durations durations) throws IOException {
+        boolean none = durations.count() == 0;
+        json.writeObjectFieldStart(name);
+        Json.millis(json, "p50", none ? Event.UNKNOWN : durations.percentile(50));
+        Json.millis(json, "p99", none ? Event.UNKNOWN : durations.percentile(99));
+        Json.millis(json, "max", none ? Event.UNKNOWN : durations.max());
+        json.writeEndObject();
+    }
+
+    /** Writes the fields {@code types} and {@code sites}. */
+    public static void rankings(JsonGenerator json, PoolStats row) throws IOException {
+        ranking(json, "types", "type", row.byType());
+        ranking(json, "sites", "site", row.bySite());
+    }
+
+    private static void ranking(JsonGenerator json, String name, String key, List<Load> loads) throws IOException {
+        long run = loads.stream().mapToLong(Load::runMicros).sum();
+        long wait = loads.stream().mapToLong(Load::waitMicros).sum();
+        json.writeArrayFieldStart(name);
+        for (Load load : loads) {
+            json.writeStartObject();
+            json.writeStringField(key, load.name());
+            json.writeNumberField("submitted", load.submitted());
+            json.writeNumberField("rejected", load.rejected());
+            json.writeNumberField("completed", load.finished());
+            json.writeNumberField("failed", load.failed());
+            Json.millis(json, "workerMillis", load.runMicros());
+            json.writeNumberField("workerShare", share(load.runMicros(), run));
+            Json.millis(json, "queueMillis", load.waitMicros());
+            json.writeNumberField("queueShare", share(load.waitMicros(), wait));
+            json.writeEndObject();
+        }
+        json.writeEndArray();
+    }
+
+    private static double share(long part, long whole) {
+        return whole == 0 ? 0 : Math.round(1_000.0 * part / whole) / 1_000.0;
+    }
+}

@@ -1,0 +1,5 @@
+/** The runs command. */
+@NullMarked
+package io.pooltrace.cli.runs;
+
+import org.jspecify.annotations.NullMarked;

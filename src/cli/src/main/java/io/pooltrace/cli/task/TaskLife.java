@@ -1,0 +1,94 @@
+package io.pooltrace.cli.task;
+
+import io.pooltrace.capture.Fate;
+import io.pooltrace.recording.Event;
+import io.pooltrace.recording.PoolInfo;
+import io.pooltrace.recording.Task;
+import io.pooltrace.recording.TaskKind;
+import io.pooltrace.recording.text.Words;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** What the recording says of one task. A periodic task has no end of events, so only the first and last are kept. */
+final class TaskLife {
+    static final int FIRST_EVENTS = 10;
+    private static final int LAST_EVENTS = 10;
+
+    final long id;
+    final List<Event> events = new ArrayList<>();
+    final List<TaskLife> children = new ArrayList<>();
+    PoolInfo pool;
+    TaskKind kind = TaskKind.UNKNOWN;
+    long parent = Task.NONE;
+    long omittedEvents;
+    long omittedChildren;
+    long runs;
+
+    @Nullable
+    String trace;
+
+    @Nullable
+    String submitter;
+
+    /** The latest start, and the end of that run. */
+    Event.@Nullable TaskStarted started;
+
+    Event.@Nullable TaskFinished finished;
+
+    TaskLife(Event first) {
+        id = Objects.requireNonNull(first.task()).id();
+        pool = Objects.requireNonNull(first.pool());
+        add(first);
+    }
+
+    void add(Event event) {
+        Task task = Objects.requireNonNull(event.task());
+        if (kind.site() == null && !task.kind().equals(TaskKind.UNKNOWN)) {
+            kind = task.kind();
+        }
+        parent = parent == Task.NONE ? task.parent() : parent;
+        trace = trace == null ? task.trace() : trace;
+        if (event instanceof Event.TaskStarted start) {
+            started = start;
+            finished = null;
+            runs++;
+        } else if (event instanceof Event.TaskFinished end) {
+            finished = end;
+        } else if (submitter == null && !(event instanceof Event.TaskRemoved)) {
+            submitter = event.thread();
+        }
+        if (events.size() == FIRST_EVENTS + LAST_EVENTS) {
+            events.remove(FIRST_EVENTS);
+            omittedEvents++;
+        }
+        events.add(event);
+    }
+
+    Event last() {
+        return events.get(events.size() - 1);
+    }
+
+    /** Whether nothing more can happen to it, nor can it have further children. */
+    boolean isOver() {
+        if (last() instanceof Event.TaskRejected rejected) {
+            return rejected.rejection().fate() == Fate.THROWN;
+        }
+        return last() instanceof Event.TaskRemoved || (finished != null && !pool.scheduled());
+    }
+
+    /** As of the end of the recording. */
+    String state() {
+        if (last() instanceof Event.TaskRemoved) {
+            return "removed";
+        } else if (finished != null) {
+            return Words.of(finished.outcome());
+        } else if (started != null) {
+            return "running";
+        } else if (last() instanceof Event.TaskRejected) {
+            return "rejected";
+        }
+        return "not-started";
+    }
+}

@@ -1,0 +1,72 @@
+package io.pooltrace.cli.task;
+
+import io.pooltrace.cli.Io;
+import io.pooltrace.cli.Run;
+import io.pooltrace.cli.Style;
+import io.pooltrace.recording.Event;
+import io.pooltrace.recording.Task;
+import io.pooltrace.recording.text.EventFormat;
+import io.pooltrace.recording.text.Text;
+import io.pooltrace.recording.text.Words;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+
+/** A task as a tree, under its parent and above its children, and then its own log lines. */
+record TaskText(Io io, Run run, TaskLife task) {
+    void print(@Nullable TaskLife parent) throws IOException {
+        if (task.parent == Task.NONE) {
+            printTree(task, "", "");
+        } else {
+            io.println(parent == null ? "task " + task.parent + "  no longer in the recording" : describe(parent));
+            printTree(task, "└─ ", "   ");
+        }
+        io.println("");
+        EventFormat format = EventFormat.text(run.zone());
+        for (int i = 0; i < task.events.size(); i++) {
+            if (i == TaskLife.FIRST_EVENTS && task.omittedEvents > 0) {
+                io.println("... " + Text.count(task.omittedEvents) + " more, which `pooltrace log --task " + task.id
+                        + "` prints");
+            }
+            io.println(format.line(task.events.get(i), run.whole().nameOf(task.pool)));
+        }
+    }
+
+    private void printTree(TaskLife life, String branch, String indent) throws IOException {
+        io.println(branch + io.paint(life.id == task.id ? Style.HEADING : Style.PLAIN, describe(life)));
+        for (int i = 0; i < life.children.size(); i++) {
+            boolean last = i == life.children.size() - 1 && life.omittedChildren == 0;
+            printTree(life.children.get(i), indent + (last ? "└─ " : "├─ "), indent + (last ? "   " : "│  "));
+        }
+        if (life.omittedChildren > 0) {
+            io.println(indent + "└─ and " + Text.count(life.omittedChildren) + " more");
+        }
+    }
+
+    private String describe(TaskLife life) {
+        StringBuilder line = new StringBuilder("task " + life.id);
+        line.append("  ").append(run.whole().nameOf(life.pool));
+        line.append("  ").append(life.kind.type()).append("  ");
+        if (life.runs > 1) {
+            line.append(Text.count(life.runs, "run")).append(", the last ");
+        }
+        if (life.started != null) {
+            line.append(life.pool.scheduled() ? "late " : "waited ");
+            line.append(Text.duration(life.started.waitMicros())).append(", ");
+        }
+        if (life.finished != null) {
+            line.append("ran ").append(Text.duration(life.finished.runMicros())).append(", ");
+        }
+        line.append(life.state());
+        if (life.last() instanceof Event.TaskRejected rejected) {
+            line.append(" (").append(Words.of(rejected.rejection().fate())).append(')');
+        } else if (life.last() instanceof Event.TaskRemoved removed) {
+            line.append(" (").append(Words.of(removed.removal())).append(')');
+        } else if (life.finished != null && life.finished.exception() != null) {
+            line.append(' ').append(life.finished.exception());
+        }
+        if (life.id == task.parent && life.parent != Task.NONE) {
+            line.append("  (child of task ").append(life.parent).append(')');
+        }
+        return Text.safe(line.toString());
+    }
+}

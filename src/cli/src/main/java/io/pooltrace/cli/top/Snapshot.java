@@ -1,0 +1,100 @@
+package io.pooltrace.cli.top;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import io.pooltrace.analysis.PoolStats;
+import io.pooltrace.analysis.RunHistory;
+import io.pooltrace.analysis.Series;
+import io.pooltrace.cli.Run;
+import io.pooltrace.cli.pools.PoolsJson;
+import io.pooltrace.recording.Counter;
+import io.pooltrace.recording.Event;
+import io.pooltrace.recording.Event.TaskStarted;
+import io.pooltrace.recording.Task;
+import io.pooltrace.recording.text.Json;
+import java.io.IOException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that one frame of {@code top} shows.
+ *
+ * @param rows worst first
+ * @param chosen the pools of {@code --pool} added up, or null without that option
+ * @param running their tasks that began since {@code runningKnownSince}, oldest first
+ */
+record Snapshot(
+        Run run, List<PoolNow> rows, @Nullable PoolStats chosen, List<TaskStarted> running, long runningKnownSince) {
+    /** A busy pool's newest window is up to a second old, and takes a moment to reach the disk. */
+    private static final long WINDOW_LAG = 1_500_000;
+
+    static Snapshot of(Run run, List<Series> series, @Nullable RunningTasks tasks) {
+        long now = measuredUntil(run.history());
+        List<PoolNow> rows = PoolStats.grouped(series).stream()
+                .map(stats -> PoolNow.of(stats, now))
+                .sorted(PoolNow.WORST_FIRST)
+                .toList();
+        return tasks == null || series.isEmpty()
+                ? new Snapshot(run, rows, null, List.of(), now)
+                : new Snapshot(run, rows, PoolStats.of(series), tasks.oldestFirst(), tasks.knownSince());
+    }
+
+    /** Rates would sag if they were divided by time that no window covers yet. */
+    private static long measuredUntil(RunHistory history) {
+        long latest = history.end() - WINDOW_LAG;
+        for (Series series : history.series()) {
+            if (!series.windows().isEmpty()) {
+                latest = Math.max(
+                        latest,
+                        series.windows().get(series.windows().size() - 1).time());
+            }
+        }
+        return latest;
+    }
+
+    long ageOf(TaskStarted task) {
+        return Math.max(0, run.history().end() - task.time());
+    }
+
+    void write(JsonGenerator json) throws IOException {
+        json.writeStartObject();
+        json.writeStringField("time", run.times().iso(run.history().end()));
+        json.writeBooleanField("live", Run.isGrowing(run.recording()));
+        json.writeArrayFieldStart("pools");
+        for (PoolNow row : rows) {
+            json.writeStartObject();
+            PoolsJson.fields(json, row.whole());
+            json.writeObjectFieldStart("recent");
+            json.writeNumberField("tasksPerSecond", Math.round(row.tasksASecond() * 10) / 10.0);
+            json.writeNumberField("rejected", row.recent().total(Counter.REJECTED));
+            PoolsJson.percentiles(json, "waitMillis", row.recent().waits());
+            PoolsJson.percentiles(json, "runMillis", row.recent().runs());
+            json.writeEndObject();
+            json.writeEndObject();
+        }
+        json.writeEndArray();
+        if (chosen != null) {
+            PoolsJson.rankings(json, lately(chosen));
+            writeRunning(json);
+        }
+        json.writeEndObject();
+    }
+
+    PoolStats lately(PoolStats stats) {
+        return stats.between(run.history().end() - PoolNow.HISTORY, Long.MAX_VALUE);
+    }
+
+    private void writeRunning(JsonGenerator json) throws IOException {
+        json.writeArrayFieldStart("running");
+        for (TaskStarted started : running) {
+            Task task = started.task();
+            json.writeStartObject();
+            Json.number(json, "task", task.id() == Task.NONE ? Event.UNKNOWN : task.id());
+            json.writeStringField("thread", started.thread());
+            json.writeStringField("type", task.kind().type());
+            json.writeStringField("trace", task.trace());
+            Json.millis(json, "runningMillis", ageOf(started));
+            json.writeEndObject();
+        }
+        json.writeEndArray();
+    }
+}

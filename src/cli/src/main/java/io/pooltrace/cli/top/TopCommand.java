@@ -1,0 +1,117 @@
+package io.pooltrace.cli.top;
+
+import io.pooltrace.analysis.Series;
+import io.pooltrace.cli.Io;
+import io.pooltrace.cli.JsonOption;
+import io.pooltrace.cli.PoolOption;
+import io.pooltrace.cli.Progress;
+import io.pooltrace.cli.Run;
+import io.pooltrace.cli.RunOptions;
+import io.pooltrace.cli.Subcommand;
+import io.pooltrace.cli.Terminals;
+import io.pooltrace.recording.PoolInfo;
+import io.pooltrace.recording.store.Recording;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.BiPredicate;
+import org.jline.terminal.spi.SystemStream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        description = {
+            "Watch the pools live, worst first.",
+            "With --pool, also show that pool's task types and oldest running tasks."
+        })
+final class TopCommand implements Subcommand {
+    private static final long REFRESH_MILLIS = 1_000;
+
+    /** Reading a long run again takes a while, and the machine belongs to the application. */
+    private static final int REST_PER_WORK = 4;
+
+    @Parameters(
+            arity = "0..1",
+            paramLabel = "RUN|PID",
+            description = "A run, a folder of runs, or a traced JVM's process id. Default: pooltrace.")
+    private Path target = Path.of(RunOptions.DEFAULT_DIR);
+
+    @Option(names = "--once", order = 1, description = "Print one snapshot, as when the output is piped.")
+    private boolean once;
+
+    @Mixin
+    private final PoolOption pool = new PoolOption();
+
+    @Mixin
+    private final JsonOption json = new JsonOption();
+
+    @Override
+    public int run(Io io) throws IOException {
+        boolean pid = target.toString().matches("\\d{1,18}") && Files.notExists(target);
+        Recording recording =
+                pid ? LiveRuns.of(Long.parseLong(target.toString())) : Recording.open(RunOptions.existing(target));
+        try (Run run = new Run(io, recording)) {
+            run.announce();
+            try (RunningTasks tasks = runningTasks(io, run)) {
+                Snapshot snapshot = Snapshot.of(run, pool.select(run), tasks);
+                if (json.isSet()) {
+                    io.json(snapshot::write);
+                } else if (once || !Run.isGrowing(recording) || !isInteractive()) {
+                    print(io, snapshot);
+                } else {
+                    watch(io, snapshot, tasks);
+                }
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+        return DONE;
+    }
+
+    private static boolean isInteractive() {
+        return Terminals.isTerminal(SystemStream.Output) && Terminals.isTerminal(SystemStream.Input);
+    }
+
+    private @Nullable RunningTasks runningTasks(Io io, Run run) throws IOException {
+        try (Progress ignored = io.progress("Reading")) {
+            List<Series> series = pool.select(run);
+            if (!pool.isSet()) {
+                return null;
+            }
+            BiPredicate<PoolInfo, String> filter = pool.filter(run.whole());
+            int busy = series.stream().mapToInt(each -> each.gauges().busy()).sum();
+            return RunningTasks.find(run, info -> filter.test(info, run.whole().nameOf(info)), busy);
+        }
+    }
+
+    private static void print(Io io, Snapshot snapshot) throws IOException {
+        for (String line : new Frame(snapshot, io.colour(), false).lines(Integer.MAX_VALUE, Integer.MAX_VALUE)) {
+            io.println(line);
+        }
+    }
+
+    /** Until the user leaves or the run ends. Its last state then stays on the ordinary screen. */
+    private void watch(Io io, Snapshot first, @Nullable RunningTasks tasks) throws IOException, InterruptedException {
+        Snapshot snapshot = first;
+        long rest = REFRESH_MILLIS;
+        try (Screen screen = new Screen()) {
+            while (Run.isGrowing(snapshot.run().recording())) {
+                if (!screen.show(new Frame(snapshot, io.colour(), true), rest)) {
+                    return;
+                }
+                if (tasks != null) {
+                    tasks.refresh();
+                }
+                long began = System.nanoTime();
+                Run run = new Run(io, Recording.open(first.run().recording().path()));
+                snapshot = Snapshot.of(run, pool.find(run.history()), tasks);
+                rest = Math.max(REFRESH_MILLIS, (System.nanoTime() - began) / 1_000_000 * REST_PER_WORK);
+            }
+        }
+        print(io, snapshot);
+    }
+}

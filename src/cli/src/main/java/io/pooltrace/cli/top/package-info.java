@@ -1,0 +1,5 @@
+/** The top command. */
+@NullMarked
+package io.pooltrace.cli.top;
+
+import org.jspecify.annotations.NullMarked;
