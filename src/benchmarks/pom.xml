@@ -65,7 +65,11 @@
         </exclusion>
         <exclusion>
           <groupId>org.springframework.boot</groupId>
-          <artifactId>*</artifactId>
+          <artifactId>spring-boot-starter-logging</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>org.springframework.boot</groupId>
+          <artifactId>spring-boot-configuration-processor</artifactId>
         </exclusion>
         <exclusion>
           <groupId>com.github.dozermapper</groupId>

@@ -99,8 +99,8 @@ final class Child implements AutoCloseable {
         int code = exitCode();
         return new RunFailed(new String(Files.readAllBytes(errors()), StandardCharsets.UTF_8)
                 .lines()
-                .filter(line -> !line.isBlank() && !line.startsWith("\t"))
-                .reduce((earlier, later) -> later)
+                .filter(line -> line.matches("(failed: |pooltrace: |Exception |Error).*"))
+                .findFirst() -> later)
                 .orElse("exit code " + code));
     }
 
