@@ -100,7 +100,7 @@ final class Child implements AutoCloseable {
         return new RunFailed(new String(Files.readAllBytes(errors()), StandardCharsets.UTF_8)
                 .lines()
                 .filter(line -> line.matches("(failed: |pooltrace: |Exception |Error).*"))
-                .findFirst() -> later)
+                .findFirst()
                 .orElse("exit code " + code));
     }
 
