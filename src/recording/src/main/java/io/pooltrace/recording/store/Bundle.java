@@ -47,7 +47,7 @@ public final class Bundle {
         for (Part segment : segments) {
             writeSegment(segment, end);
         }
-        put(run.header().as(Header.BUNDLE_END, span).encode());
+        put(run.header().as(Header.BUNDLE_END, span, run.state()).encode());
         for (String line : run.damage()) {
             FieldWriter note = new FieldWriter();
             note.restartAt(0);
@@ -60,7 +60,7 @@ public final class Bundle {
     /** Returns the time that the bundle reaches to. Later events of a live run are left out, as totals lack them. */
     private long writeSummaries(int lastSegment) {
         long[] end = {run.end()};
-        put(run.header().as(Header.BUNDLE, span).encode());
+        put(run.header().as(Header.BUNDLE, span, run.state()).encode());
         SummaryEncoder encoder = new SummaryEncoder();
         run.forEachSummary(Long.MIN_VALUE, summary -> {
             end[0] = Math.max(end[0], summary.time());

@@ -34,11 +34,10 @@ final class DiskThread extends Thread {
     /** Set once by the recorder's thread, after its last addition to the backlog. */
     private volatile @Nullable Trailer ending;
 
-    /** Written by this thread: whether it is at work, since when, and whether its last turn failed. */
+    /** Written by this thread: whether it is at work, and since when. */
     private volatile boolean working;
 
     private volatile long workingSince;
-    private volatile boolean failing;
 
     /** Written by this thread: a clean-up of old runs that is so far behind that an exit should wait for it. */
     private volatile @Nullable Thread overdueRetention;
@@ -48,7 +47,9 @@ final class DiskThread extends Thread {
     private @Nullable SummaryFile summaries;
     private @Nullable RunLock lock;
     private long checkedAt;
-    private boolean retentionDue;
+    private boolean failing;
+    private boolean otherRuns;
+    private @Nullable Thread retention;
 
     DiskThread(RunFolder folder, Header header, Consumer<String> problems) {
         super(null, null, "pooltrace-disk", 0, false);
@@ -69,7 +70,7 @@ final class DiskThread extends Thread {
         if (backlog.hasSummaries()) {
             LockSupport.unpark(this);
         }
-        if (!failing && (backlog.hasRefused() || (working && System.nanoTime() - workingSince > STALL_NANOS))) {
+        if ((backlog.hasRefused() && !isTold(FAILED)) || (working && System.nanoTime() - workingSince > STALL_NANOS)) {
             tellStall();
         }
     }
@@ -81,9 +82,9 @@ final class DiskThread extends Thread {
         if (!awaitEnd(this, deadlineNanoTime)) {
             tellStall();
         }
-        Thread retention = overdueRetention;
-        if (retention != null) {
-            awaitEnd(retention, deadlineNanoTime);
+        Thread overdue = overdueRetention;
+        if (overdue != null) {
+            awaitEnd(overdue, deadlineNanoTime);
         }
     }
 
@@ -165,14 +166,14 @@ final class DiskThread extends Thread {
         checkedAt = workingSince;
         folder.create();
         String[] entries = folder.file().getParentFile().list();
-        if (!failing && entries != null) {
-            // This comes before any write, since old runs may be what fills the disk.
-            retentionDue = entries.length > 1;
-            Thread retention = entries.length > Retention.MAX_RUNS ? startRetention() : null;
-            overdueRetention = entries.length > Retention.MAX_RUNS + Retention.MAX_RUNS / 5 ? retention : null;
-        } else {
-            retentionDue |= entries != null && lock == null;
+        int runs = entries == null ? 0 : entries.length;
+        otherRuns = runs > 1;
+        // After a failure too, since old runs may be what fills the disk.
+        if (failing || runs > Retention.MAX_RUNS) {
             startRetention();
+        }
+        if (runs > Retention.OVERDUE_RUNS) {
+            overdueRetention = retention;
         }
         // The lock comes first, so that nobody sees a live run without it. A run that is already over needs none.
         if (!closing) {
@@ -202,12 +203,10 @@ final class DiskThread extends Thread {
         }
     }
 
-    private @Nullable Thread startRetention() {
-        if (!retentionDue) {
-            return null;
+    private void startRetention() {
+        if (otherRuns && retention == null) {
+            retention = Retention.start(folder.file(), header.maxBytes());
         }
-        retentionDue = false;
-        return Retention.start(folder.file(), header.maxBytes());
     }
 
     private void complete(Trailer trailer) throws IOException {

@@ -41,7 +41,7 @@ public final class EventCursor implements AutoCloseable {
         this.skipTo = skipTo;
         this.growing = growing;
         damage = recording.damageSoFar();
-        state = recording.isBundle() ? RunState.EXITED : recording.state();
+        state = recording.stateOfFiles();
         ahead = new ArrayDeque<>(segments);
         newestNumber = ahead.isEmpty() ? 0 : ahead.getLast().header().number();
     }

@@ -9,8 +9,9 @@ import java.util.Arrays;
  * @param maxBytes the run's disk cap
  * @param number of a segment, counting from 1
  * @param span for a segment, from its first event on; for a bundle, what it was cut to
+ * @param state of the run as the part was begun
  */
-record Header(int role, RunInfo info, long maxBytes, int number, Span span) {
+record Header(int role, RunInfo info, long maxBytes, int number, Span span, RunState state) {
     static final int SUMMARIES = 0;
     static final int SEGMENT = 1;
 
@@ -20,12 +21,12 @@ record Header(int role, RunInfo info, long maxBytes, int number, Span span) {
     /** The last part of a bundle, which tells of damage in the run that it was made from. */
     static final int BUNDLE_END = 3;
 
-    Header as(int newRole, Span newSpan) {
-        return new Header(newRole, info, maxBytes, 0, newSpan);
+    Header as(int newRole, Span newSpan, RunState newState) {
+        return new Header(newRole, info, maxBytes, 0, newSpan, newState);
     }
 
     Header ofSegment(int newNumber, long firstTime) {
-        return new Header(SEGMENT, info, maxBytes, newNumber, new Span(firstTime, Long.MAX_VALUE));
+        return new Header(SEGMENT, info, maxBytes, newNumber, new Span(firstTime, Long.MAX_VALUE), state);
     }
 
     /** The magic and the block. */
@@ -45,6 +46,7 @@ record Header(int role, RunInfo info, long maxBytes, int number, Span span) {
         out.signedAmount(number);
         out.amount(span.from());
         out.amount(span.to());
+        out.choice(state);
         byte[] block = out.seal(Frame.HEADER);
         byte[] bytes = Arrays.copyOf(Frame.MAGIC, Frame.MAGIC.length + block.length);
         System.arraycopy(block, 0, bytes, Frame.MAGIC.length, block.length);
@@ -63,6 +65,12 @@ record Header(int role, RunInfo info, long maxBytes, int number, Span span) {
                 in.text(),
                 in.signedInt(),
                 in.flag());
-        return new Header(role, info, in.amount(), in.signedInt(), new Span(in.amount(), in.amount()));
+        return new Header(
+                role,
+                info,
+                in.amount(),
+                in.signedInt(),
+                new Span(in.amount(), in.amount()),
+                in.oneOf(RunState.values()));
     }
 }

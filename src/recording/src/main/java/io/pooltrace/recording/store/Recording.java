@@ -24,6 +24,8 @@ public final class Recording {
     /** Twice what a writer lets its summaries grow to. */
     private static final long MAX_SUMMARY_HEAP_BYTES = 128 << 20;
 
+    private static final long MAX_SUMMARY_FILE_BYTES = 40 << 20;
+
     private final Path path;
     private final Damage damage = new Damage();
     private final Contents contents;
@@ -42,7 +44,7 @@ public final class Recording {
         File file = path.toFile();
         boolean folder = file.isDirectory();
         // The lock is asked first: once it is free the files are final, so a missing trailer means an abrupt end.
-        boolean locked = RunLock.isHeld(folder ? file : file.getAbsoluteFile().getParentFile());
+        boolean locked = folder && RunLock.isHeld(file);
         contents = folder ? Contents.ofFolder(file, locked, damage) : Contents.ofFile(file, damage);
         header = contents.header(path);
         ending = trailerOf(contents.summaries());
@@ -52,7 +54,7 @@ public final class Recording {
         } else if (lastOfDetail != null && lastOfDetail.state() != RunState.LIVE && !locked) {
             state = lastOfDetail.state();
         } else {
-            state = locked ? RunState.LIVE : RunState.ABRUPT;
+            state = folder && !locked ? RunState.ABRUPT : header.state();
         }
         if (folder && !locked && ending != null && ending.lastSegment() > 0) {
             String name = RunFolder.segmentName(ending.lastSegment());
@@ -180,11 +182,11 @@ public final class Recording {
             try {
                 SummaryDecoder decoder = new SummaryDecoder(reader.blocks());
                 for (Summary summary = decoder.next(); summary != null; summary = decoder.next()) {
-                    if (!action.test(summary)) {
+                    if (!action.test(summary) || reader.blocks().position() > MAX_SUMMARY_FILE_BYTES) {
                         throw new DamageException("holds more summaries than a run can have");
                     }
                 }
-                damage.checkEnd(reader, isBundle() ? RunState.EXITED : state);
+                damage.checkEnd(reader, stateOfFiles());
             } catch (IOException e) {
                 damage.add(reader, e);
             }
@@ -211,6 +213,11 @@ public final class Recording {
     /** What could not be read so far, a line for each place. Ask after reading. */
     public List<String> damage() {
         return damage.lines();
+    }
+
+    /** What explains a last part with no trailer. Nothing does in a file that was taken out of its folder. */
+    RunState stateOfFiles() {
+        return path.toFile().isFile() ? RunState.EXITED : state;
     }
 
     Damage damageSoFar() {

@@ -43,7 +43,8 @@ public final class RecordingWriter implements EventSink {
     RecordingWriter(RunFolder runFolder, RunInfo info, long maxBytes, Consumer<String> problems) {
         folder = runFolder.file().toPath();
         latestSummary = info.start();
-        disk = new DiskThread(runFolder, new Header(Header.SUMMARIES, info, maxBytes, 0, Span.ALL), problems);
+        disk = new DiskThread(
+                runFolder, new Header(Header.SUMMARIES, info, maxBytes, 0, Span.ALL, RunState.LIVE), problems);
         backlog = disk.backlog();
         disk.start();
         encoder = new DetailEncoder(backlog, Shares.segmentBytes(maxBytes));

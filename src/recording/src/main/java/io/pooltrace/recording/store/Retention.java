@@ -21,6 +21,9 @@ final class Retention implements Runnable {
     /** Going well below the limit spares the next runs this work. */
     static final int RUNS_AFTER_CLEANING = 80;
 
+    /** So many that earlier JVMs must have exited before their clean-up was done. */
+    static final int OVERDUE_RUNS = 110;
+
     /** Finished runs may together take this many times the largest cap among them and the current run. */
     static final int CAPS_IN_TOTAL = 4;
 

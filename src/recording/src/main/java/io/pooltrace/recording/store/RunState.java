@@ -2,7 +2,7 @@ package io.pooltrace.recording.store;
 
 /** Whether a run is over, and how it ended. */
 public enum RunState {
-    /** Its JVM is still recording or, for a bundle, was when the bundle was made. */
+    /** Its JVM is still recording or, for a bundle or a lone segment, was when that was made. */
     LIVE("live"),
     EXITED("exited"),
     DETACHED("detached"),

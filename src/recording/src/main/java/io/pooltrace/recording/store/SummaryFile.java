@@ -15,6 +15,9 @@ final class SummaryFile implements Closeable {
     /** What a full file may take of a reader's heap. */
     private static final long FULL_HEAP_BYTES = 48 << 20;
 
+    /** Enough for a window to move through every tier. */
+    private static final int MAX_REPEATS = 4;
+
     private static final long RETRY_NANOS = 5_000_000_000L;
 
     private final AppendFile file;
@@ -33,6 +36,7 @@ final class SummaryFile implements Closeable {
     private long heapBytes;
 
     private @Nullable Tiers tiers;
+    private int repeats;
     private @Nullable Compaction compaction;
     private long compactionFailedAt = System.nanoTime() - RETRY_NANOS;
 
@@ -72,7 +76,7 @@ final class SummaryFile implements Closeable {
         if (closing && batch.isEmpty()) {
             return backlog.hasSummaries();
         }
-        if (canCompact && (compaction != null || load() >= compactAt)) {
+        if (canCompact && (compaction != null || repeats > 0 || load() >= compactAt)) {
             compactSome();
             return true;
         }
@@ -139,18 +143,16 @@ final class SummaryFile implements Closeable {
     }
 
     private void adopt(Compaction done) throws IOException {
-        long before = load();
         encoder = new SummaryEncoder();
         file.replaceWith(done.draft());
         heapBytes = done.heapBytes();
         compaction = null;
         long after = load();
-        if (after <= fullLoad * 3 / 4) {
-            compactAt = fullLoad;
-        } else if (done.coarsened() || after < before * 3 / 4) {
+        if (after > fullLoad * 3 / 4 && done.coarsened() && repeats < MAX_REPEATS) {
             // Go again at once: the windows that just moved down a tier are only now measured there.
-            compactAt = Math.min(compactAt, after);
+            repeats++;
         } else {
+            repeats = 0;
             compactAt = Math.max(fullLoad, after * 4 / 3);
         }
     }
