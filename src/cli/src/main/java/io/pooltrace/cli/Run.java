@@ -133,7 +133,9 @@ public final class Run implements Closeable {
         io.note("Reading " + recording.path() + " (" + info.mainClass() + ", pid " + info.pid() + " on " + info.host()
                 + ", started " + times.plain(info.start()) + " " + zone.getID() + ", " + stateOf(recording)
                 + (isGrowing(recording) ? " for " : " after ") + Text.duration(end - info.start()) + ")");
-        if (isEmpty()) {
+        if (isGrowing(recording) && span.from() > Long.MIN_VALUE && span.to() == Long.MAX_VALUE) {
+            io.note("Showing " + times.plain(first(span)) + " onwards.");
+        } else if (isEmpty()) {
             io.note("Nothing of this run is in that span; it has "
                     + describe(first(recording.cut()), last(recording.cut()))
                     + ".");

@@ -12,8 +12,10 @@ public final class SpanOptions {
             names = "--since",
             paramLabel = "TIME",
             order = 20,
-            description = "From this time on: 5m (before the run's end), +30s (after its start), 10:15 or"
-                    + " 2027-03-02T10:15:01, in the run's zone.")
+            description = {
+                "From this time on: 5m (before the run's end), +30s (after its start),",
+                "10:15 or 2027-03-02T10:15:01 (in the run's zone)."
+            })
     private @Nullable String since;
 
     @Option(names = "--until", paramLabel = "TIME", order = 21, description = "Up to this time.")

@@ -105,7 +105,12 @@ final class LogbackLines implements AutoCloseable {
 
     @Override
     public void close() {
-        context.stop();
+        // Stopping a context loads several classes, and ours has only its file to release.
+        if (buffer == null) {
+            context.stop();
+        } else if (file != null) {
+            file.close();
+        }
     }
 
     /** The message is the whole line, so Logback's pattern machinery is never loaded. */

@@ -8,7 +8,16 @@ import org.jspecify.annotations.Nullable;
 /** {@code TIME LEVEL pool [thread] event name=value ... (reason) name=value ...} */
 final class TextFormat extends EventFormat {
     /** The thread and the event are padded together, so that the fields of most lines start in one column. */
-    private static final String THREAD_AND_EVENT = " ".repeat(32);
+    private static final int THREAD_AND_EVENT_WIDTH = 32;
+
+    /** By length, since appending a whole string is much faster than appending part of one. */
+    private static final String[] SPACES = new String[THREAD_AND_EVENT_WIDTH];
+
+    static {
+        for (int length = 0; length < SPACES.length; length++) {
+            SPACES[length] = " ".repeat(length);
+        }
+    }
 
     private final StringBuilder out = new StringBuilder(256);
     private final Timestamps timestamps;
@@ -28,13 +37,13 @@ final class TextFormat extends EventFormat {
     @Override
     void begin(Event event, @Nullable String poolName) {
         out.setLength(0);
-        timestamps.appendMillis(out, event.time()).append(isWarning(event) ? " WARN  " : " INFO  ");
+        out.append(timestamps.iso(event.time())).append(isWarning(event) ? " WARN  " : " INFO  ");
         out.append(poolName == null ? "-" : names.of(poolName)).append(' ');
         int start = out.length();
         String thread = event.thread();
         out.append('[').append(thread == null ? "pooltrace" : names.of(thread)).append("] ");
         out.append(event.type().label());
-        padding = Math.max(0, THREAD_AND_EVENT.length() - (out.length() - start));
+        padding = Math.max(0, THREAD_AND_EVENT_WIDTH - (out.length() - start));
         Task task = event.task();
         if (task != null) {
             number("task", task.id() == Task.NONE ? Event.UNKNOWN : task.id());
@@ -42,9 +51,11 @@ final class TextFormat extends EventFormat {
     }
 
     private StringBuilder next() {
-        out.append(THREAD_AND_EVENT, 0, padding).append(' ');
-        padding = 0;
-        return out;
+        if (padding > 0) {
+            out.append(SPACES[padding]);
+            padding = 0;
+        }
+        return out.append(' ');
     }
 
     private StringBuilder field(String name) {

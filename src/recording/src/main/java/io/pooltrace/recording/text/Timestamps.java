@@ -12,6 +12,8 @@ public final class Timestamps {
     private long second = Long.MIN_VALUE;
     private String dateAndTime = "";
     private String offset = "";
+    private long millisecond = Long.MIN_VALUE;
+    private String iso = "";
 
     public Timestamps(TimeZone zone) {
         this.zone = zone;
@@ -19,7 +21,15 @@ public final class Timestamps {
 
     /** As {@code 2027-03-02T10:15:01.204+08:00}. */
     public String iso(long time) {
-        return appendMillis(new StringBuilder(), time).toString();
+        long wanted = Math.floorDiv(time, 1_000);
+        if (wanted != millisecond) {
+            millisecond = wanted;
+            int micros = moveTo(time);
+            iso = appendDigits(new StringBuilder(dateAndTime).append('.'), micros / 1_000, 100)
+                    .append(offset)
+                    .toString();
+        }
+        return iso;
     }
 
     /** As {@code 2027-03-02 10:15:01}, which {@code --since} and {@code --until} accept. */
@@ -32,12 +42,6 @@ public final class Timestamps {
     public String clock(long time) {
         moveTo(time);
         return dateAndTime.substring(dateAndTime.indexOf('T') + 1);
-    }
-
-    StringBuilder appendMillis(StringBuilder out, long time) {
-        int micros = moveTo(time);
-        return appendDigits(out.append(dateAndTime).append('.'), micros / 1_000, 100)
-                .append(offset);
     }
 
     StringBuilder appendMicros(StringBuilder out, long time) {
