@@ -106,7 +106,10 @@ final class Backlog implements DetailBlock.Output {
     }
 
     synchronized void moveSummariesTo(Collection<Summary> target) {
-        target.addAll(summaries.values());
+        // ArrayDeque.addAll would spin a lambda class on the exit path.
+        for (Summary summary : summaries.values()) {
+            target.add(summary);
+        }
         summaries.clear();
         shelves.clear();
         windowBytes = 0;

@@ -76,9 +76,10 @@ class BitWriter {
     /** An amount after up to 40 other bits, in one step. */
     final void amountAfter(long prefix, int prefixBits, long value) {
         int length = length(value);
-        int rest = Math.max(0, length - 1);
+        int rest = length(value >>> 1);
         if (length < LENGTH_ESCAPE) {
-            long code = (value & mask(rest)) << LENGTH_BITS | length;
+            long code = (value & ~(1L << rest)) << LENGTH_BITS | length;
+
             bits(code << prefixBits | prefix, prefixBits + LENGTH_BITS + rest);
         } else {
             long code = (long) (length - LENGTH_ESCAPE) << LENGTH_BITS | LENGTH_ESCAPE;

@@ -75,11 +75,12 @@ final class DetailDecoder {
     }
 
     private boolean common(int operation, EventSink sink) throws DamageException {
+        boolean asForecast = in.flag();
         int number = (int) in.bits(forecast.slotBits);
         if (number >= slots.size()) {
             throw DamageException.invalid("source");
         }
-        boolean asForecast = in.flag();
+
         in.time += in.amount();
         boolean wanted = span.overlaps(in.time, in.time);
         EventSink target = wanted ? sink : null;

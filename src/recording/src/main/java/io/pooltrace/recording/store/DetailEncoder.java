@@ -255,9 +255,8 @@ final class DetailEncoder implements EventSink {
     }
 
     private void head(int operation, int operationBits, Slot slot, boolean asForecast, long time) {
-        int slotBits = forecast.slotBits;
-        long prefix = ((asForecast ? 1L << slotBits : 0) | slot.number) << operationBits | operation;
-        out.amountAfter(prefix, operationBits + slotBits + 1, time - out.time);
+        long prefix = ((long) slot.number << 1 | (asForecast ? 1 : 0)) << operationBits | operation;
+        out.amountAfter(prefix, operationBits + 1 + forecast.slotBits, time - out.time);
         out.time = time;
     }
 

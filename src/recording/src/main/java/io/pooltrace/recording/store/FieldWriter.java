@@ -29,8 +29,8 @@ final class FieldWriter extends BitWriter {
     static final int ENTRY_WEIGHT = 96;
 
     private final Map<String, Integer> texts = new HashMap<>();
-    private final Map<Object, Integer> kinds = new IdentityHashMap<>();
-    private final Map<Object, Integer> pools = new IdentityHashMap<>();
+    private final IdentityHashMap<Object, Integer> kinds = new IdentityHashMap<>();
+    private final IdentityHashMap<Object, Integer> pools = new IdentityHashMap<>();
     private byte[] lastText = new byte[0];
     private long weight;
 

@@ -2,7 +2,6 @@ package io.pooltrace.recording.store;
 
 import io.pooltrace.recording.PoolInfo;
 import io.pooltrace.recording.Rejection;
-import io.pooltrace.recording.Task;
 import io.pooltrace.recording.TaskKind;
 import java.util.HashMap;
 import java.util.Map;
@@ -13,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * and forget it at a restart point, so only departures from it are written. A wrong forecast costs bits, never truth.
  *
  * <pre>
- * common event:  operation:2  source:slotBits  asForecast:1  time since the last event  [departures]
+ * common event:  operation:2  asForecast:1  source:slotBits  time since the last event  [departures]
  * anything else: MORE:2  operation:2  ...
  * </pre>
  *
@@ -36,10 +35,7 @@ final class Forecast {
     /** The latest submissions, indexed by the low bits of their ids. */
     private static final int RECENT = 2048;
 
-    private final long[] recentTasks = new long[RECENT];
-    private final long[] recentTimes = new long[RECENT];
-    private final TaskKind[] recentKinds = new TaskKind[RECENT];
-    private final @Nullable String[] recentTraces = new String[RECENT];
+    private final @Nullable Submission[] recent = new Submission[RECENT];
 
     private final Map<Integer, Queue> queues = new HashMap<>();
 
@@ -67,7 +63,7 @@ final class Forecast {
     }
 
     /** The labels of a task. */
-    static final class Labels {
+    static class Labels {
         TaskKind kind = TaskKind.UNKNOWN;
 
         @Nullable
@@ -75,16 +71,21 @@ final class Forecast {
 
         /** Compares by identity: an equal copy is merely written again. */
         @SuppressWarnings("ReferenceEquality")
-        boolean are(TaskKind otherKind, @Nullable String otherTrace) {
+        final boolean are(TaskKind otherKind, @Nullable String otherTrace) {
             return kind == otherKind && trace == otherTrace;
         }
 
-        void set(TaskKind newKind, @Nullable String newTrace) {
+        final void set(TaskKind newKind, @Nullable String newTrace) {
             if (!are(newKind, newTrace)) {
                 kind = newKind;
                 trace = newTrace;
             }
         }
+    }
+
+    private static final class Submission extends Labels {
+        long task;
+        long time;
     }
 
     /** What is remembered of a source: the last task that it submitted, and the last that it started. */
@@ -129,25 +130,26 @@ final class Forecast {
         submitted(slot, time, task);
     }
 
-    @SuppressWarnings("ReferenceEquality")
     void submitted(Slot slot, long time, long task) {
         int index = (int) task & (RECENT - 1);
-        recentTasks[index] = task;
-        recentTimes[index] = time;
-        if (recentKinds[index] != slot.submitted.kind || recentTraces[index] != slot.submitted.trace) {
-            recentKinds[index] = slot.submitted.kind;
-            recentTraces[index] = slot.submitted.trace;
+        Submission submission = recent[index];
+        if (submission == null) {
+            submission = new Submission();
+            recent[index] = submission;
         }
+        submission.task = task;
+        submission.time = time;
+        submission.set(slot.submitted.kind, slot.submitted.trace);
     }
 
     /** Returns the likely wait of a task that starts, and leaves its likely labels in the slot. */
     long starting(Slot slot, long time, long task) {
-        int index = (int) task & (RECENT - 1);
-        if (task == Task.NONE || recentTasks[index] != task) {
+        Submission submission = recent[(int) task & (RECENT - 1)];
+        if (submission == null || submission.task != task) {
             return time - slot.queue.headTime;
         }
-        slot.running.set(recentKinds[index], recentTraces[index]);
-        return time - recentTimes[index];
+        slot.running.set(submission.kind, submission.trace);
+        return time - submission.time;
     }
 
     static void started(Slot slot, long time, long task, long waitMicros) {
