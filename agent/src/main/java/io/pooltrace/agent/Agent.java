@@ -3,7 +3,6 @@ package io.pooltrace.agent;
 import io.pooltrace.agent.entry.Launcher;
 import io.pooltrace.agent.options.Options;
 import io.pooltrace.recorder.log.Console;
-import io.pooltrace.recorder.log.Daemons;
 import java.io.IOException;
 import java.lang.instrument.Instrumentation;
 import org.jspecify.annotations.Nullable;
@@ -30,7 +29,6 @@ public final class Agent extends Launcher {
             Console.warn(problem);
         }
         if (tracer == null) {
-            Daemons.create("pooltrace-preload", new Preloader()).start();
             Jdk jdk = new Jdk(instrumentation);
             jdk.defineInBootLoader(Jdk.CORE_CLASSES);
             tracer = new Tracer(jdk, instrumentation);
