@@ -1,0 +1,57 @@
+package io.pooltrace.agent.rewrite;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+
+import io.pooltrace.capture.Capture;
+import io.pooltrace.capture.Note;
+import io.pooltrace.capture.Session;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import net.bytebuddy.jar.asm.ClassReader;
+import net.bytebuddy.jar.asm.ClassWriter;
+import net.bytebuddy.jar.asm.commons.ClassRemapper;
+import net.bytebuddy.jar.asm.commons.SimpleRemapper;
+import net.bytebuddy.jar.asm.Opcodes;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+
+class TransformerTest {
+    @AfterEach
+    void stopCapture() {
+        Capture.stop();
+    }
+
+    @Test
+    void classFilesFromTheFutureAreLeftAloneWithOneLine() throws IOException {
+        Session session = new Session(true);
+        Capture.start(session);
+        Transformer transformer = new Transformer(null);
+        transformer.rewriteSites();
+        byte[] file = getClass().getResourceAsStream("SiteRewriterTest$Busy.class").readAllBytes();
+        file[7] = 120;
+
+        for (String name : List.of("com/shop/First", "com/shop/Second")) {
+            assertThat(transformer.transform(getClass().getModule(), getClass().getClassLoader(), name, null, null, file))
+                    .isNull();
+        }
+
+        List<Note> notes = new ArrayList<>();
+        session.takeNotes(notes);
+        assertThat(notes).singleElement().extracting("text").asString().contains("com.shop.First", "newer Java");
+        assertThat(Capture.fault).isNull();
+    }
+
+    @Test
+    void aPoolClassThatIsBuiltDifferentlyGetsNoAdviceAtAll() throws IOException {
+        ClassReader stock = new ClassReader(Advised.POOL);
+        ClassWriter changed = new ClassWriter(0);
+        stock.accept(new ClassRemapper(changed, new SimpleRemapper(Opcodes.ASM9, Advised.POOL + ".workQueue", "queue")), 0);
+
+        assertThat(PoolAdvice.create().apply(stock)).isNotEmpty();
+        assertThatIllegalStateException()
+                .isThrownBy(() -> PoolAdvice.create().apply(new ClassReader(changed.toByteArray())))
+                .withMessageContaining("workQueue");
+    }
+}

@@ -1,0 +1,57 @@
+package com.shop.agent;
+
+import com.shop.Script;
+import com.shop.agent.guest.Guest;
+import java.io.IOException;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import org.slf4j.LoggerFactory;
+
+/** Programs that must notice nothing of the agent. */
+public final class Bystander {
+    /** Once the test has seen our log, prints what it can see and reach. */
+    public static void main(String[] args) throws IOException, InterruptedException {
+        Guest.main(args);
+        Script.pause("ready");
+        Module me = Bystander.class.getModule();
+        for (Module module : ModuleLayer.boot().modules()) {
+            if (module.getName().equals("java.base")) {
+                Script.say("exported", module.getPackages().stream().filter(p -> module.isExported(p, me)).sorted().toList());
+                Script.say("open", module.getPackages().stream().filter(p -> module.isOpen(p, me)).sorted().toList());
+            }
+        }
+        for (String resource : List.of(
+                "org/slf4j/Logger.class",
+                "ch/qos/logback/classic/Logger.class",
+                "net/bytebuddy/jar/asm/ClassReader.class",
+                "picocli/CommandLine.class",
+                "com/fasterxml/jackson/core/JsonFactory.class",
+                "META-INF/services/org.slf4j.spi.SLF4JServiceProvider",
+                "META-INF/services/jakarta.servlet.ServletContainerInitializer")) {
+            Script.say(resource, Collections.list(ClassLoader.getSystemResources(resource)));
+        }
+        Script.say("next thread", new Thread(() -> {}).getName());
+        Script.say("properties", System.getProperties().stringPropertyNames().stream().sorted().toList());
+    }
+
+    /** Logs through its own SLF4J and Logback, before and after using pools. */
+    public static final class Logging {
+        public static void main(String[] args) throws InterruptedException {
+            LoggerFactory.getLogger("shop").info("before");
+            Guest.main(args);
+            Script.pause("ready");
+            LoggerFactory.getLogger("shop").info("after");
+        }
+    }
+
+    /** Makes the JDK build its process reaper and its timeout scheduler. */
+    public static final class JdkPools {
+        public static void main(String[] args) throws Exception {
+            String java = ProcessHandle.current().info().command().orElseThrow();
+            Script.say("child", new ProcessBuilder(java, "--version").start().onExit().get().exitValue());
+            Script.say("timeout", new CompletableFuture<>().completeOnTimeout("fired", 1, TimeUnit.MILLISECONDS).get());
+        }
+    }
+}

@@ -1,0 +1,66 @@
+package io.pooltrace.system.agent;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.shop.agent.Bystander;
+import io.pooltrace.system.harness.App;
+import io.pooltrace.system.harness.Jvm;
+import io.pooltrace.system.harness.Library;
+import io.pooltrace.system.harness.Result;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+
+/** The application notices nothing of us, and we nothing of its libraries. Each program also ends by itself. */
+class QuietGuestIT extends AgentTest {
+    @Test
+    void noLibraryPackageOrServiceOfOursReachesIt() throws IOException {
+        Result bare = java(Bystander.class).withoutAgent().run().succeededQuietly();
+
+        Result traced = runUntilLogged(java(Bystander.class).fullSpeed().flags("-Xlog:class+load:file=classes.txt"));
+
+        assertThat(traced.lines()).containsExactlyElementsOf(bare.lines());
+        assertThat(Files.readString(work.resolve("classes.txt")))
+                .contains("ch.qos.logback.classic.LoggerContext")
+                .doesNotContain("java.util.logging.LogManager", "javax.management.MBeanServer", "System$LoggerFinder");
+    }
+
+    @Test
+    void itsLoggingAndOursDoNotMeet() throws IOException {
+        Path configuration = Files.createDirectory(work.resolve("configuration"));
+        Path file = Files.writeString(configuration.resolve("logback.xml"), """
+                <configuration>
+                  <appender name="out" class="ch.qos.logback.core.ConsoleAppender">
+                    <encoder><pattern>theirs %logger %msg%n</pattern></encoder>
+                  </appender>
+                  <root level="trace"><appender-ref ref="out"/></root>
+                </configuration>
+                """);
+
+        Result run = runUntilLogged(java(Bystander.Logging.class)
+                .with(Library.LOGBACK)
+                .classPath(configuration)
+                .flags("-Dlogback.configurationFile=" + file)
+                .flags("-Dlogback.statusListenerClass=ch.qos.logback.core.status.NopStatusListener"));
+
+        assertThat(run.lines()).containsExactly("theirs shop before", "hooked=3", "ready", "theirs shop after");
+        assertThat(logLines()).noneMatch(line -> line.contains("theirs") || line.contains("before"));
+    }
+
+    @Test
+    void loggingPropertiesThatWouldBreakALogbackDoNotReachOurs() {
+        Result run = runUntilLogged(java(Bystander.class)
+                .flags("-Dlogback.debug=true", "-Dlogback.configurationFile=missing.xml")
+                .flags("-Dlogback.statusListenerClass=SYSOUT", "-Dslf4j.provider=com.shop.Missing"));
+
+        assertThat(run.out()).doesNotContain("|-INFO", "SLF4J(");
+    }
+
+    private Result runUntilLogged(Jvm jvm) {
+        App app = jvm.start();
+        app.await("ready");
+        eventually(() -> assertThat(logLines()).anyMatch(line -> line.contains("pool-terminated")));
+        return app.finish().succeededQuietly();
+    }
+}
