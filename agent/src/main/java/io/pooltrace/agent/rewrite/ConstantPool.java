@@ -6,6 +6,8 @@ import java.util.Arrays;
 
 /** Tells whether a class names the pool class at all. It sees every class of the application, so it allocates nothing. */
 final class ConstantPool {
+    static final int VERSION_OFFSET = 6;
+
     private static final byte[] POOL = Advised.POOL.getBytes(ISO_8859_1);
     private static final int COUNT_OFFSET = 8;
     private static final int UTF8 = 1;

@@ -29,6 +29,7 @@ final class SiteRewriter extends ClassVisitor {
 
     private static final int CLASS_CONSTANT = 7;
     private static final int STRING_CONSTANT = 8;
+    private static final int MEMBER_CONSTANT = 12;
 
     /** Whether the class gets our pool as its superclass. */
     final boolean reparents;
@@ -48,7 +49,9 @@ final class SiteRewriter extends ClassVisitor {
     static byte @Nullable [] rewrite(ClassReader reader, boolean reparent) {
         ClassWriter writer = new ClassWriter(reader, 0);
         SiteRewriter rewriter = new SiteRewriter(writer, reparent);
-        reader.accept(rewriter, 0);
+        // The JVM ignores frames in a class older than Java 6, and ASM refuses to copy them.
+        boolean frameless = reader.readUnsignedShort(ConstantPool.VERSION_OFFSET) < Opcodes.V1_6;
+        reader.accept(rewriter, frameless ? ClassReader.SKIP_FRAMES : 0);
         if (rewriter.confused) {
             return rewrite(reader, false);
         }
@@ -67,6 +70,8 @@ final class SiteRewriter extends ClassVisitor {
                 namesPrivate |= PRIVATES.contains(reader.readUTF8(at, buffer));
             } else if (tag == CLASS_CONSTANT) {
                 reflects |= isReflection(reader.readUTF8(at, buffer));
+            } else if (tag == MEMBER_CONSTANT) {
+                reflects |= reader.readUTF8(at, buffer).startsWith("getDeclared");
             }
         }
         return namesPrivate && reflects;

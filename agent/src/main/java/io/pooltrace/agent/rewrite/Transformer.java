@@ -25,7 +25,6 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Transformer implements ClassFileTransformer {
     private static final String FACTORIES = "java/util/concurrent/Executors";
-    private static final int VERSION_OFFSET = 6;
     private static final int NEWEST_VERSION = Opcodes.V28;
 
     private final Instrumentation instrumentation;
@@ -160,7 +159,7 @@ public final class Transformer implements ClassFileTransformer {
     private byte @Nullable [] rewrite(
             @Nullable ClassLoader loader, String name, @Nullable Class<?> loaded, byte[] file) {
         String className = name.replace('/', '.');
-        if (ConstantPool.unsignedShort(file, VERSION_OFFSET) > NEWEST_VERSION) {
+        if (ConstantPool.unsignedShort(file, ConstantPool.VERSION_OFFSET) > NEWEST_VERSION) {
             Placement.keepStock(className, "its class file is newer than this pooltrace");
             if (!saidTooNew) {
                 saidTooNew = true;

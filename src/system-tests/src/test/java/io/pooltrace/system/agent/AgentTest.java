@@ -68,6 +68,6 @@ abstract class AgentTest extends SystemTest {
 
     static String whyInPlace(JsonNode pool) {
         assertFields(pool, IN_PLACE);
-        return pool.path("tracingReason").asText();
+        return pool.path("inPlaceReason").asText();
     }
 }
