@@ -9,12 +9,14 @@ import io.opentelemetry.api.trace.Span;
 import io.opentelemetry.api.trace.SpanContext;
 import io.opentelemetry.api.trace.TraceFlags;
 import io.opentelemetry.api.trace.TraceState;
+import java.util.Set;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import org.dromara.dynamictp.core.aware.AwareManager;
+import org.dromara.dynamictp.core.aware.AwareTypeEnum;
 import org.dromara.dynamictp.core.executor.DtpExecutor;
 import org.dromara.dynamictp.core.executor.ScheduledDtpExecutor;
 import org.dromara.dynamictp.core.support.ExecutorWrapper;
@@ -74,6 +76,9 @@ public enum Library {
                     : new DtpExecutor(core, shape.max(), 1, KEEP_ALIVE, shape.queue(), threads);
             pool.setThreadPoolName(NAME);
             pool.setNotifyEnabled(false);
+            // All but the rejection alarm, which needs a Spring context.
+            pool.setAwareNames(Set.of(
+                    AwareTypeEnum.PERFORMANCE_MONITOR_AWARE.getName(), AwareTypeEnum.TASK_TIMEOUT_AWARE.getName()));
             pool.setRejectHandler(shape.handler());
             AwareManager.register(ExecutorWrapper.of(pool));
             return pool;

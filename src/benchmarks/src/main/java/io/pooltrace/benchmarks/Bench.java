@@ -138,13 +138,14 @@ final class Bench {
         return new Child(command);
     }
 
-    /** A fixed, touched heap keeps its growth and its page faults out of the rounds. */
+    /** A fixed, touched heap keeps page faults out of the rounds. Fixed compiler threads can be accounted for. */
     Child startLoad(Contender contender, Shape shape) throws IOException {
         return start(
                 contender,
                 "-Xms512m",
                 "-Xmx512m",
                 "-XX:+AlwaysPreTouch",
+                "-XX:-UseDynamicNumberOfCompilerThreads",
                 "-cp",
                 classPath(contender.library),
                 Load.class.getName(),

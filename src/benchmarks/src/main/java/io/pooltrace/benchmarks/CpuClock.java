@@ -22,7 +22,8 @@ final class CpuClock {
     private static final double QUIET_SHARE = 0.05;
     private static final int MOST_SPELLS = 250;
 
-    record Reading(long tickedNanos, Map<String, Long> threadNanos) {
+    /** @param compilingNanos the part that the JIT compilers took, or 0 where that cannot be told */
+    record Reading(long tickedNanos, Map<String, Long> threadNanos, long compilingNanos) {
         long since(Reading earlier) {
             long ticked = tickedNanos - earlier.tickedNanos;
             if (threadNanos.isEmpty()) {
@@ -43,17 +44,22 @@ final class CpuClock {
 
     Reading read() {
         Map<String, Long> threadNanos = new HashMap<>();
+        long compilingNanos = 0;
         File[] threads = new File("/proc/" + process.pid() + "/task").listFiles();
         for (File thread : threads == null ? new File[0] : threads) {
             try {
                 String statistics = Files.readString(thread.toPath().resolve("schedstat"));
-                threadNanos.put(thread.getName(), Long.parseLong(statistics.split(" ")[0]));
+                long nanos = Long.parseLong(statistics.split(" ")[0]);
+                threadNanos.put(thread.getName(), nanos);
+                if (Files.readString(thread.toPath().resolve("comm")).startsWith(" Compiler", 2)) {
+                    compilingNanos += nanos;
+                }
             } catch (IOException ignored) {
                 // The thread has just ended, or this kernel keeps no such file.
             }
         }
         Duration ticked = process.info().totalCpuDuration().orElseThrow(() -> new RunFailed("the JVM has ended"));
-        return new Reading(ticked.toNanos(), threadNanos);
+        return new Reading(ticked.toNanos(), threadNanos, compilingNanos);
     }
 
     /** Waits until its backlog of compiling and recording is done, so that this does not slow whoever runs next. */

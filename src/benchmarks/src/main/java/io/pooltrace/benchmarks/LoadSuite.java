@@ -65,7 +65,9 @@ final class LoadSuite {
             CpuClock.Reading now = contest.jvm(contender).cpu.read();
             CpuClock.Reading before = began.put(contender, now);
             if (before != null) {
-                contest.note(contender, "cpu", (double) now.since(before) / tasks);
+                long compiling = now.compilingNanos() - before.compilingNanos();
+                contest.note(contender, "cpu", (double) (now.since(before) - compiling) / tasks);
+                contest.note(contender, "compiling", (double) compiling / tasks);
             }
         };
         for (int round = 0; round < rounds; round++) {
@@ -110,6 +112,7 @@ final class LoadSuite {
         contest.addedColumn("added", "cpu", 0);
         contest.ofLightestPeerColumn("added", "cpu");
         contest.addedColumn("added on application threads", "own cpu", 0);
+        contest.valueColumn("JIT ns, left out", "compiling", 0);
         contest.valueColumn("tasks a second", "rate", 0);
         contest.ofStockColumn("throughput ÷ stock's", "rate");
         contest.valueColumn("bytes allocated", "allocated", 1);

@@ -34,11 +34,11 @@ final class SpringSuite {
     void run(List<Contender> contenders) throws IOException {
         try (Contest contest = new Contest(contenders)) {
             contest.dropLibraries();
-            for (int round = 0; round < bench.rounds(7); round++) {
+            for (int round = 0; round < bench.rounds(5); round++) {
                 contest.inTurn(contender -> start(contest, contender));
             }
             contest.inTurn(contender -> {
-                load(contender, bench.scaledSeconds(20));
+                load(contender, bench.scaledSeconds(15));
                 contest.jvm(contender).cpu.awaitQuiet();
             });
             for (int round = 0; round < bench.rounds(9); round++) {

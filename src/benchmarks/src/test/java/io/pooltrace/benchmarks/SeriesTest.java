@@ -24,10 +24,10 @@ class SeriesTest {
 
     @Test
     void threadsThatEndedAreNotLostFromTheCpuTime() {
-        CpuClock.Reading before = new CpuClock.Reading(0, Map.of("1", 5L));
-        assertThat(new CpuClock.Reading(10_000_000, Map.of("1", 8L, "2", 4L)).since(before))
+        CpuClock.Reading before = new CpuClock.Reading(0, Map.of("1", 5L), 0);
+        assertThat(new CpuClock.Reading(10_000_000, Map.of("1", 8L, "2", 4L), 0).since(before))
                 .isEqualTo(7);
-        assertThat(new CpuClock.Reading(90_000_000, Map.of("1", 8L)).since(before))
+        assertThat(new CpuClock.Reading(90_000_000, Map.of("1", 8L), 0).since(before))
                 .isEqualTo(90_000_000);
     }
 }
