@@ -8,6 +8,8 @@ import java.io.PrintWriter;
 import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
+import org.jline.terminal.spi.SystemStream;
 import picocli.CommandLine;
 import picocli.CommandLine.Help.Ansi;
 import picocli.CommandLine.Model.CommandSpec;
@@ -40,10 +42,9 @@ public final class Main {
     public static void main(String[] args) {
         System.setProperty("picocli.converters.excludes", "java\\.(sql|time)\\..*");
         System.setProperty("picocli.disable.closures", "true");
-        Io io = new Io(
-                new FileOutputStream(FileDescriptor.out),
-                new FileOutputStream(FileDescriptor.err),
-                System.console() != null && Ansi.AUTO.enabled());
+        // picocli honours NO_COLOR, but with CLICOLOR=1 it would colour a pipe too.
+        boolean colour = Ansi.AUTO.enabled() && Terminals.isTerminal(SystemStream.Output);
+        Io io = new Io(new FileOutputStream(FileDescriptor.out), new FileOutputStream(FileDescriptor.err), colour);
         System.exit(run(io, args));
     }
 
@@ -64,7 +65,7 @@ public final class Main {
         } catch (IOException e) {
             io.warn(BadInput.describe(e));
         } catch (UncheckedIOException e) {
-            io.warn(BadInput.describe(e.getCause()));
+            io.warn(BadInput.describe(Objects.requireNonNull(e.getCause())));
         } catch (RuntimeException | Error e) {
             io.warn(e instanceof OutOfMemoryError ? "out of memory; give java a larger -Xmx" : "internal error");
             e.printStackTrace(io.err());

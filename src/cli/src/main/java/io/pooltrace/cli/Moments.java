@@ -7,6 +7,7 @@ import java.time.LocalTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
+import java.time.temporal.ChronoField;
 import java.util.Locale;
 import java.util.OptionalLong;
 import java.util.regex.Matcher;
@@ -117,6 +118,6 @@ record Moments(ZoneId zone, long start, long end, long now) {
     }
 
     private static long micros(ZonedDateTime time) {
-        return time.toEpochSecond() * 1_000_000 + time.toLocalTime().getNano() / 1_000;
+        return time.toEpochSecond() * 1_000_000 + time.get(ChronoField.MICRO_OF_SECOND);
     }
 }

@@ -137,7 +137,7 @@ final class LogCommand implements Subcommand {
         private void print(Event event) throws IOException {
             PoolInfo info = event.pool();
             String name = info == null ? null : nameOf(info, event.time());
-            if (info != null && name != null ? pools.test(info, name) : !pool.isSet()) {
+            if ((info != null && name != null) ? pools.test(info, name) : !pool.isSet()) {
                 String line = format.line(event, name);
                 boolean marked = io.colour() && !json.isSet() && EventFormat.isWarning(event);
                 io.println(marked ? Style.WARNING.apply(line) : line);

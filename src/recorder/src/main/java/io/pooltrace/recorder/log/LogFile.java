@@ -26,6 +26,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class LogFile extends OutputStream {
     private static final int COPY_BYTES = 32 * 1024;
+    private static final long NEARLY_FULL_BYTES = 1 << 20;
 
     private final Path folder;
     private final File current;
@@ -69,12 +70,18 @@ final class LogFile extends OutputStream {
             gap |= failing;
             failing = false;
         } catch (IOException e) {
-            if (!failing) {
+            if (!failing && !recordingFailsToo()) {
                 Console.warn("cannot write " + current + ": " + e + "; the log resumes when it can");
             }
             failing = true;
             close();
         }
+    }
+
+    /** The recording shares this folder, and its line on standard error then speaks for both. */
+    private boolean recordingFailsToo() {
+        File directory = folder.toFile();
+        return !directory.isDirectory() || !directory.canWrite() || directory.getUsableSpace() < NEARLY_FULL_BYTES;
     }
 
     private RandomAccessFile open() throws IOException {

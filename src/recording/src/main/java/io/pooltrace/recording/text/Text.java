@@ -117,6 +117,10 @@ public final class Text {
     }
 
     /** A whole percentage that says 0% only of none and 100% only of all. */
+    public static String percent(long part, long whole) {
+        return percent((double) part, (double) whole);
+    }
+
     public static String percent(double part, double whole) {
         if (part <= 0 || whole <= 0) {
             return "0%";
