@@ -1,0 +1,38 @@
+package io.pooltrace.analysis.findings;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One cause of trouble. Its texts hold the application's names as they are, so escape them wherever they are shown.
+ *
+ * @param id such as {@code saturated}
+ * @param pool the name of the pool to blame
+ * @param series the ids of the series that go by that name and show the fault
+ * @param site where the pool was built, if that was seen
+ * @param ongoing whether it was still so at the end of the history
+ * @param summary one sentence that names the pool
+ * @param culprit the line of the application's code to look at first, if one is known
+ * @param evidence sentences with the numbers
+ * @param stack the culprit's frames, innermost first; may be empty
+ * @param message that of the exception, if there is one. No other field holds it, since it can contain users' data.
+ * @param symptoms what this cause led to, in this pool or others; they have no symptoms of their own
+ * @param caveats what is indirect or missing in the evidence
+ */
+public record Finding(
+        String id,
+        Severity severity,
+        String pool,
+        List<Integer> series,
+        @Nullable String site,
+        long since,
+        long until,
+        boolean ongoing,
+        String summary,
+        @Nullable String culprit,
+        List<String> evidence,
+        List<String> stack,
+        @Nullable String message,
+        String advice,
+        List<Finding> symptoms,
+        List<String> caveats) {}
