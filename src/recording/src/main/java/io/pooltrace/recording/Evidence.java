@@ -1,0 +1,202 @@
+package io.pooltrace.recording;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the watchdog saw in the running JVM. Frames read as {@code com.shop.Orders.start(Orders.java:41)}, and stacks
+ * list the innermost first. A number that could not be measured is {@link Event#UNKNOWN}.
+ */
+public sealed interface Evidence extends Summary {
+    /**
+     * What a pool's workers were doing. A pool is sampled while it is nearly full, or has a worker that has been on one
+     * task for over a second. A sample holds until the pool's next one, and one with no groups ends the episode. The
+     * first comes within two seconds, as does one in which all workers have come to wait for tasks, or ceased to. Others
+     * come ever more rarely, but at least once a minute while tasks wait, and once more as the run ends.
+     *
+     * @param since when the episode began
+     * @param workers all that the pool has
+     * @param idle those that were seen waiting for a task. Workers neither idle nor in a group were not sampled.
+     * @param depth its queued tasks, as the queue itself counts them where that is cheap
+     * @param groups the largest first
+     */
+    record WorkerSample(long since, long time, PoolInfo pool, int workers, int idle, int depth, List<WorkerGroup> groups)
+            implements Evidence {}
+
+    /**
+     * Workers at the same frame, in the same state, waiting for the same sort of thing. The thread, task, kind and
+     * stack are those of the one that has been on its task longest.
+     *
+     * @param frame the innermost frame of the application, else of a library
+     * @param task {@link Task#NONE} if it began before tracing did; times then count from when it was first seen
+     * @param shortestMicros the least time that any of them has been on its task
+     * @param stillMicros for how long every one of them was found at this frame on this task; 0 at first sight
+     * @param cpuPercent their mean use of a core since they were last sampled; unknown at first sight
+     */
+    record WorkerGroup(
+            int workers,
+            @Nullable String frame,
+            List<String> stack,
+            String thread,
+            long task,
+            TaskKind kind,
+            long shortestMicros,
+            long longestMicros,
+            long stillMicros,
+            int cpuPercent,
+            Thread.State state,
+            Wait waits) {}
+
+    /**
+     * What a worker waits for.
+     *
+     * @param timed whether the wait gives up by itself
+     * @param on the class of the lock, latch or future
+     * @param owner the thread that holds the lock
+     * @param ownerFrame where that thread is
+     * @param awaited the task that it waits for, if that was found
+     */
+    record Wait(
+            WaitKind kind,
+            boolean timed,
+            @Nullable String on,
+            @Nullable String owner,
+            @Nullable String ownerFrame,
+            @Nullable Awaited awaited) {
+        public static final Wait NONE = new Wait(WaitKind.NONE, false, null, null, null, null);
+    }
+
+    enum WaitKind {
+        /** It is running Java code. */
+        NONE,
+        /** In a native call, as a rule for a socket or a file. */
+        IO,
+        SLEEP,
+        /** To enter a monitor or take a lock. */
+        LOCK,
+        /** In {@code get}, {@code join}, {@code invokeAll}, {@code invokeAny} or on a {@code CompletionService}. */
+        FUTURE,
+        /** On a latch, barrier, phaser or semaphore. */
+        LATCH,
+        /** To take from a blocking queue, as a consumer loop does. */
+        QUEUE,
+        /** On a condition, in {@code Object.wait}, or parked for another reason. */
+        OTHER
+    }
+
+    /**
+     * Where the task is that a worker waits for. Of several, a queued one is named before a running one.
+     *
+     * @param queued whether it is in that pool's queue; otherwise one of that pool's workers is running it
+     * @param certain whether the wait cannot end without it. Otherwise the evidence is indirect, as with {@code
+     *     invokeAny}, {@code anyOf} or a {@code CompletionService}.
+     * @param type the task's type
+     */
+    record Awaited(PoolInfo pool, boolean queued, boolean certain, String type) {}
+
+    /**
+     * The running totals of like exceptions that ended up inside futures. A newer one with the same {@code id} replaces
+     * it. Cancellations are not counted. Failures in none of the four counts are too recent to judge, or were too many
+     * to follow.
+     *
+     * @param pool the first pool of its series where it happened
+     * @param message of the first; null if it had none or messages are off
+     * @param frame the innermost frame of the application in the exception's stack, or in its causes'
+     * @param stack of the first, with a line that starts {@code Caused by: } before each cause's frames
+     * @param periodic whether each ended a periodic schedule
+     * @param read those that someone has read or handled
+     * @param collectedUnread those whose future became garbage unread, so that nobody ever will
+     * @param overdue those still unread after {@link #OVERDUE_SECONDS}; it falls if they are read after all
+     * @param unreadAtExit those unread when the JVM exited, which then no longer count as overdue
+     */
+    record FutureFailures(
+            long time,
+            int id,
+            PoolInfo pool,
+            String type,
+            String exception,
+            @Nullable String message,
+            @Nullable String frame,
+            List<String> stack,
+            boolean periodic,
+            long first,
+            long last,
+            long count,
+            long read,
+            long collectedUnread,
+            long overdue,
+            long unreadAtExit)
+            implements Evidence {
+        public static final int OVERDUE_SECONDS = 10;
+    }
+
+    /**
+     * Cancelled tasks in a queue at least {@link #DEEP} deep, of which {@code inspected} were looked at. It holds until
+     * the pool's next one; one with none cancelled ends the episode.
+     *
+     * @param type the class of the commonest cancelled task. As a rule that is a future, which has let go of its work.
+     */
+    record CancelledTasks(long time, PoolInfo pool, int depth, int inspected, int cancelled, String type)
+            implements Evidence {
+        public static final int DEEP = 100;
+    }
+
+    /**
+     * Threads that wait for a task which the pool dropped, and which nobody has run or cancelled a second later. It
+     * holds until the pool's next one; one with no threads says that they have all gone on.
+     *
+     * @param drained whether {@code shutdownNow} took the task; otherwise a rejection policy discarded it
+     * @param type the task's type
+     * @param thread one of the threads, to which the remaining fields belong
+     */
+    record AbandonedWaiters(
+            long since,
+            long time,
+            PoolInfo pool,
+            boolean drained,
+            int threads,
+            String type,
+            String thread,
+            boolean timed,
+            @Nullable String frame,
+            List<String> stack)
+            implements Evidence {}
+
+    /**
+     * The main thread is over, and workers that are not daemons live on. It holds until the next one, which comes when
+     * anything in it changes, and ever more rarely otherwise. One with no pools ends the episode.
+     *
+     * @param since from when all of it has been so, with no task run in these pools
+     * @param otherThreads the names of a few other threads that are not daemons; empty if only workers keep the JVM up
+     */
+    record AfterMain(long since, long time, List<LingeringPool> pools, List<String> otherThreads) implements Evidence {}
+
+    /**
+     * @param workers those that are not daemons
+     * @param pending its running tasks and its queued ones that are not cancelled, periodic and delayed ones included
+     * @param timesOut whether all its workers will retire by themselves once their keep-alive runs out
+     */
+    record LingeringPool(PoolInfo pool, int workers, int pending, boolean timesOut) {}
+
+    /**
+     * What the whole JVM went through from {@code start} to {@code time}, recorded while any pool is active. Old ones
+     * are merged, as windows are.
+     *
+     * @param gcPauseMicros time for which the collector stopped the application
+     * @param cpuMicros CPU time of the process
+     * @param processors how many it may use
+     * @param periods the container's CPU quota periods; 0 without a quota
+     * @param throttledPeriods those in which it used up its quota and was stopped
+     */
+    record JvmLoad(
+            long start,
+            long time,
+            long gcPauses,
+            long gcPauseMicros,
+            long cpuMicros,
+            int processors,
+            long periods,
+            long throttledPeriods,
+            long throttledMicros)
+            implements Evidence {}
+}
