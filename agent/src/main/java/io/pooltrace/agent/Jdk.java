@@ -71,6 +71,11 @@ public final class Jdk {
         }
     }
 
+    /** Opens a package of {@code java.base} to our private loader. */
+    void open(String name) {
+        lang.addOpens(Object.class.getModule(), name, Jdk.class.getModule());
+    }
+
     /** The JVM's options from every source, read without JMX. */
     String[] arguments() {
         String[] arguments = VM.getRuntimeArguments();

@@ -4,6 +4,7 @@ import io.pooltrace.capture.Capture;
 import io.pooltrace.capture.Origin;
 import io.pooltrace.capture.PoolProbe;
 import io.pooltrace.capture.Pools;
+import io.pooltrace.pool.Substitution;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadPoolExecutor;
 import org.jspecify.annotations.Nullable;
@@ -40,7 +41,7 @@ public final class InPlace {
     }
 
     private static @Nullable PoolProbe found(Object pool) {
-        if (isOurs(pool) || LEFT_ALONE.get(pool) != null || Capture.session() == null) {
+        if ((isOurs(pool) && Substitution.isTakenOver(pool)) || LEFT_ALONE.get(pool) != null || Capture.session() == null) {
             return null;
         }
         StockPool stock = new StockPool(pool);
@@ -56,8 +57,8 @@ public final class InPlace {
         }
     }
 
-    /** Traces an instance of our pool that was handed over to the stock implementation. */
-    public static void handedOver(Object pool, Origin origin) {
+    /** Traces an instance of our pool that was handed over to the stock implementation, if it has an origin. */
+    public static void handedOver(Object pool, @Nullable Origin origin) {
         open(pool, new StockPool(pool), origin, true);
     }
 
@@ -68,7 +69,10 @@ public final class InPlace {
 
     private static @Nullable PoolProbe open(Object pool, StockPool stock, @Nullable Origin origin, boolean fresh) {
         if (origin == null) {
-            LEFT_ALONE.put(pool, true);
+            // A pool built between two runs was not turned down, and the next run may find it.
+            if (Capture.session() != null) {
+                LEFT_ALONE.put(pool, true);
+            }
             return null;
         }
         return PoolProbe.open(pool, stock, origin, isScheduled(pool), fresh);

@@ -28,6 +28,7 @@ public final class Transformer implements ClassFileTransformer {
     private static final int NEWEST_VERSION = Opcodes.V28;
 
     private final Instrumentation instrumentation;
+    private final Set<String> advised = new HashSet<>();
     private final ClassLoader platform = ClassLoader.getPlatformClassLoader();
 
     private volatile boolean advises;
@@ -42,6 +43,10 @@ public final class Transformer implements ClassFileTransformer {
 
     public Transformer(Instrumentation instrumentation) {
         this.instrumentation = instrumentation;
+        // This also loads the list before the JVM can call us for a class that its loading needs.
+        for (String name : Advised.CLASSES) {
+            advised.add(name.replace('/', '.'));
+        }
     }
 
     /** Advises the stock pools, loaded or not. */
@@ -71,10 +76,6 @@ public final class Transformer implements ClassFileTransformer {
     }
 
     private void retransformLoaded() {
-        Set<String> advised = new HashSet<>();
-        for (String name : Advised.CLASSES) {
-            advised.add(name.replace('/', '.'));
-        }
         for (Class<?> type : instrumentation.getAllLoadedClasses()) {
             String name = type.getName();
             if (name.equals("java.util.concurrent.Executors")) {

@@ -101,10 +101,7 @@ public final class OurPools extends Host {
             return true;
         }
         Origin origin = Placement.ofCandidate(pool.getClass(), InPlace.factoryOf(pool));
-        if (origin == null) {
-            return false;
-        }
-        if (origin.inPlaceReason != null) {
+        if (origin == null || origin.inPlaceReason != null) {
             InPlace.handedOver(pool, origin);
             return false;
         }

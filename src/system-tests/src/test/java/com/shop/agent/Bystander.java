@@ -33,7 +33,7 @@ public final class Bystander {
             Script.say(resource, Collections.list(ClassLoader.getSystemResources(resource)));
         }
         Script.say("next thread", new Thread(() -> {}).getName());
-        Script.say("properties", System.getProperties().stringPropertyNames().stream().sorted().toList());
+        Script.say("properties", System.getProperties().stringPropertyNames().stream().filter(name -> !name.equals("user.timezone")).sorted().toList());
     }
 
     /** Logs through its own SLF4J and Logback, before and after using pools. */
