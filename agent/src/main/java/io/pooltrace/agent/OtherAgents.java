@@ -22,7 +22,9 @@ final class OtherAgents {
     static @Nullable String firstUnknown(String[] jvmArguments) {
         List<String> agents = new ArrayList<>();
         for (String argument : jvmArguments) {
-            if (argument.startsWith(JAVA_AGENT) || argument.startsWith("-agentpath:") || argument.startsWith("-agentlib:")) {
+            if (argument.startsWith(JAVA_AGENT)
+                    || argument.startsWith("-agentpath:")
+                    || argument.startsWith("-agentlib:")) {
                 int options = argument.indexOf('=');
                 agents.add(options < 0 ? argument : argument.substring(0, options));
             }

@@ -41,7 +41,9 @@ public final class InPlace {
     }
 
     private static @Nullable PoolProbe found(Object pool) {
-        if ((isOurs(pool) && Substitution.isTakenOver(pool)) || LEFT_ALONE.get(pool) != null || Capture.session() == null) {
+        if ((isOurs(pool) && Substitution.isTakenOver(pool))
+                || LEFT_ALONE.get(pool) != null
+                || Capture.session() == null) {
             return null;
         }
         StockPool stock = new StockPool(pool);

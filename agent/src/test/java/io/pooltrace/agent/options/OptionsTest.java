@@ -33,7 +33,14 @@ class OptionsTest {
         Properties properties = new Properties();
         properties.putAll(Map.of("pooltrace.dir", "property", "pooltrace.log.rate", "2"));
         Map<String, String> environment = Map.of(
-                "POOLTRACE_DIR", "variable", "POOLTRACE_LOG_RATE", "3", "POOLTRACE_MAX_SIZE", "1g", "POOLTRACE_MODE", "");
+                "POOLTRACE_DIR",
+                "variable",
+                "POOLTRACE_LOG_RATE",
+                "3",
+                "POOLTRACE_MAX_SIZE",
+                "1g",
+                "POOLTRACE_MODE",
+                "");
 
         Options options = Options.read("dir=argument", properties, environment);
 
@@ -50,7 +57,9 @@ class OptionsTest {
                 "--mode=in place,log-format=json,messages=no\r\n"
             })
     void caseSpacesAndSeparatorsDoNotMatter(String arguments) {
-        assertThat(accepted(arguments)).extracting("inPlace", "json", "messages").containsExactly(true, true, false);
+        assertThat(accepted(arguments))
+                .extracting("inPlace", "json", "messages")
+                .containsExactly(true, true, false);
     }
 
     @ParameterizedTest
@@ -72,7 +81,9 @@ class OptionsTest {
     @ParameterizedTest
     @CsvSource({"9404,,9404", ":9404,,9404", "0.0.0.0:80,0.0.0.0,80", "[::1]:9404,[::1],9404", "OFF,,-1"})
     void metricsAddresses(String address, String host, int port) {
-        assertThat(accepted("metrics=" + address)).extracting("metricsHost", "metricsPort").containsExactly(host, port);
+        assertThat(accepted("metrics=" + address))
+                .extracting("metricsHost", "metricsPort")
+                .containsExactly(host, port);
     }
 
     @Test
@@ -91,10 +102,18 @@ class OptionsTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"dri,dir", "directory,dir", "log.fromat,log.format", "format,log.format", "size,max-size", "metric,metrics"})
+    @CsvSource({
+        "dri,dir",
+        "directory,dir",
+        "log.fromat,log.format",
+        "format,log.format",
+        "size,max-size",
+        "metric,metrics"
+    })
     void anUnknownOptionIsNamedWithTheNearest(String typed, String nearest) {
         assertThat(read(typed + "=x").problems)
-                .containsExactly("unknown option '" + typed + "' is ignored; the nearest valid one is '" + nearest + "'");
+                .containsExactly(
+                        "unknown option '" + typed + "' is ignored; the nearest valid one is '" + nearest + "'");
     }
 
     @Test
@@ -112,14 +131,22 @@ class OptionsTest {
     @ValueSource(
             strings = {
                 "mode=inplce", "mode", "dir=", "dir=a\0b", "enabled=perhaps", "max-size=256", "max-size=1,5g",
-                "max-size=-1g", "max-size=10x", "max-size=", "log.rate=0", "log.rate=5/min", "log.rate=/", "log.rate=fast",
+                "max-size=-1g", "max-size=10x", "max-size=", "log.rate=0", "log.rate=5/min", "log.rate=/",
+                        "log.rate=fast",
                 "metrics=70000", "metrics=on", "metrics=host", "metrics=http://host:80", "exclude=*", "exclude=com.*.a"
             })
     void aBadValueCostsOneLineAndChangesNothing(String argument) {
         Options options = read(argument);
 
-        assertThat(options.problems).singleElement().asString().startsWith("option " + argument).contains("is ignored: ");
-        assertThat(options).usingRecursiveComparison().ignoringFields("problems").isEqualTo(read(""));
+        assertThat(options.problems)
+                .singleElement()
+                .asString()
+                .startsWith("option " + argument)
+                .contains("is ignored: ");
+        assertThat(options)
+                .usingRecursiveComparison()
+                .ignoringFields("problems")
+                .isEqualTo(read(""));
     }
 
     @Test

@@ -38,7 +38,8 @@ class PackerTest {
 
     private static Path library(String name, String resource) throws IOException {
         Path root = folder.resolve(name);
-        Files.writeString(Files.createDirectories(root.resolve("META-INF/services")).resolve("some.Service"), name);
+        Files.writeString(
+                Files.createDirectories(root.resolve("META-INF/services")).resolve("some.Service"), name);
         Files.writeString(root.resolve(resource), name);
         return root;
     }
@@ -56,7 +57,9 @@ class PackerTest {
     void serviceFilesAreMergedAndServedAsUrls() throws IOException {
         AgentLoader loader = new AgentLoader(jar, false);
 
-        assertThat(loader.getResources("META-INF/services/some.Service").nextElement().openStream())
+        assertThat(loader.getResources("META-INF/services/some.Service")
+                        .nextElement()
+                        .openStream())
                 .hasContent("first\nsecond");
     }
 
@@ -64,9 +67,11 @@ class PackerTest {
     void theLoaderSeesTheJdkAndNotTheApplication() throws Exception {
         AgentLoader loader = new AgentLoader(jar, false);
 
-        assertThat(loader.loadClass("io.pooltrace.agent.options.Options").getClassLoader()).isSameAs(loader);
+        assertThat(loader.loadClass("io.pooltrace.agent.options.Options").getClassLoader())
+                .isSameAs(loader);
         assertThat(loader.loadClass("javax.xml.XMLConstants")).isSameAs(javax.xml.XMLConstants.class);
         assertThatThrownBy(() -> loader.loadClass(Test.class.getName())).isInstanceOf(ClassNotFoundException.class);
-        assertThat(loader.getResource("META-INF/services/org.junit.platform.engine.TestEngine")).isNull();
+        assertThat(loader.getResource("META-INF/services/org.junit.platform.engine.TestEngine"))
+                .isNull();
     }
 }

@@ -115,13 +115,17 @@ class SiteRewriterTest implements Opcodes {
 
     @Test
     void aPrivateNameCountsOnlyBesideReflection() throws IOException {
-        assertThat(SiteRewriter.reachesIntoThePool(new ClassReader(Nosy.class.getName()))).isTrue();
-        assertThat(SiteRewriter.reachesIntoThePool(new ClassReader(Innocent.class.getName()))).isFalse();
+        assertThat(SiteRewriter.reachesIntoThePool(new ClassReader(Nosy.class.getName())))
+                .isTrue();
+        assertThat(SiteRewriter.reachesIntoThePool(new ClassReader(Innocent.class.getName())))
+                .isFalse();
     }
 
     @Test
     void theQuickScanFindsThePoolAndSurvivesAnyTruncation() throws IOException {
-        byte[] file = Object.class.getResourceAsStream("/java/util/concurrent/Executors.class").readAllBytes();
+        byte[] file = Object.class
+                .getResourceAsStream("/java/util/concurrent/Executors.class")
+                .readAllBytes();
         byte[] other = Object.class.getResourceAsStream("/java/lang/Math.class").readAllBytes();
 
         assertThat(ConstantPool.namesThePool(file)).isTrue();

@@ -11,9 +11,9 @@ import java.util.ArrayList;
 import java.util.List;
 import net.bytebuddy.jar.asm.ClassReader;
 import net.bytebuddy.jar.asm.ClassWriter;
+import net.bytebuddy.jar.asm.Opcodes;
 import net.bytebuddy.jar.asm.commons.ClassRemapper;
 import net.bytebuddy.jar.asm.commons.SimpleRemapper;
-import net.bytebuddy.jar.asm.Opcodes;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
@@ -29,11 +29,13 @@ class TransformerTest {
         Capture.start(session);
         Transformer transformer = new Transformer(null);
         transformer.rewriteSites();
-        byte[] file = getClass().getResourceAsStream("SiteRewriterTest$Busy.class").readAllBytes();
+        byte[] file =
+                getClass().getResourceAsStream("SiteRewriterTest$Busy.class").readAllBytes();
         file[7] = 120;
 
         for (String name : List.of("com/shop/First", "com/shop/Second")) {
-            assertThat(transformer.transform(getClass().getModule(), getClass().getClassLoader(), name, null, null, file))
+            assertThat(transformer.transform(
+                            getClass().getModule(), getClass().getClassLoader(), name, null, null, file))
                     .isNull();
         }
 
@@ -47,7 +49,8 @@ class TransformerTest {
     void aPoolClassThatIsBuiltDifferentlyGetsNoAdviceAtAll() throws IOException {
         ClassReader stock = new ClassReader(Advised.POOL);
         ClassWriter changed = new ClassWriter(0);
-        stock.accept(new ClassRemapper(changed, new SimpleRemapper(Opcodes.ASM9, Advised.POOL + ".workQueue", "queue")), 0);
+        stock.accept(
+                new ClassRemapper(changed, new SimpleRemapper(Opcodes.ASM9, Advised.POOL + ".workQueue", "queue")), 0);
 
         assertThat(PoolAdvice.create().apply(stock)).isNotEmpty();
         assertThatIllegalStateException()

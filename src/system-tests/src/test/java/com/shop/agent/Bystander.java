@@ -18,8 +18,18 @@ public final class Bystander {
         Module me = Bystander.class.getModule();
         for (Module module : ModuleLayer.boot().modules()) {
             if (module.getName().equals("java.base")) {
-                Script.say("exported", module.getPackages().stream().filter(p -> module.isExported(p, me)).sorted().toList());
-                Script.say("open", module.getPackages().stream().filter(p -> module.isOpen(p, me)).sorted().toList());
+                Script.say(
+                        "exported",
+                        module.getPackages().stream()
+                                .filter(p -> module.isExported(p, me))
+                                .sorted()
+                                .toList());
+                Script.say(
+                        "open",
+                        module.getPackages().stream()
+                                .filter(p -> module.isOpen(p, me))
+                                .sorted()
+                                .toList());
             }
         }
         for (String resource : List.of(
@@ -33,7 +43,12 @@ public final class Bystander {
             Script.say(resource, Collections.list(ClassLoader.getSystemResources(resource)));
         }
         Script.say("next thread", new Thread(() -> {}).getName());
-        Script.say("properties", System.getProperties().stringPropertyNames().stream().filter(name -> !name.equals("user.timezone")).sorted().toList());
+        Script.say(
+                "properties",
+                System.getProperties().stringPropertyNames().stream()
+                        .filter(name -> !name.equals("user.timezone"))
+                        .sorted()
+                        .toList());
     }
 
     /** Logs through its own SLF4J and Logback, before and after using pools. */
@@ -50,8 +65,14 @@ public final class Bystander {
     public static final class JdkPools {
         public static void main(String[] args) throws Exception {
             String java = ProcessHandle.current().info().command().orElseThrow();
-            Script.say("child", new ProcessBuilder(java, "--version").start().onExit().get().exitValue());
-            Script.say("timeout", new CompletableFuture<>().completeOnTimeout("fired", 1, TimeUnit.MILLISECONDS).get());
+            Script.say(
+                    "child",
+                    new ProcessBuilder(java, "--version").start().onExit().get().exitValue());
+            Script.say(
+                    "timeout",
+                    new CompletableFuture<>()
+                            .completeOnTimeout("fired", 1, TimeUnit.MILLISECONDS)
+                            .get());
         }
     }
 }

@@ -18,7 +18,10 @@ public final class Contexts {
         pool.submit(() -> {}).get();
         if (args[0].equals("otel")) {
             ContextKey<String> key = ContextKey.named("request");
-            submit(pool, value -> Context.root().with(key, value).makeCurrent(), () -> Context.current().get(key));
+            submit(
+                    pool,
+                    value -> Context.root().with(key, value).makeCurrent(),
+                    () -> Context.current().get(key));
         } else {
             ThreadLocal<String> local = Ttl.local();
             submit(pool, local::set, local::get);

@@ -34,9 +34,11 @@ public final class Hosts {
     public static final class Osgi {
         public static void main(String[] args) throws Exception {
             Framework felix = new FrameworkFactory()
-                    .newFramework(Map.of("felix.bootdelegation.implicit", args[1], "felix.service.urlhandlers", "false"));
+                    .newFramework(
+                            Map.of("felix.bootdelegation.implicit", args[1], "felix.service.urlhandlers", "false"));
             felix.start();
-            Bundle bundle = felix.getBundleContext().installBundle(Path.of(args[0]).toUri().toString());
+            Bundle bundle = felix.getBundleContext()
+                    .installBundle(Path.of(args[0]).toUri().toString());
             run(bundle.loadClass(GUEST));
             felix.stop();
             felix.waitForStop(0);

@@ -15,7 +15,8 @@ public final class Prying {
     public static void main(String[] args) throws Exception {
         Eager eager = new Eager();
         Script.say("workers", eager.grow() + "/" + eager.getPoolSize());
-        for (ExecutorService pool : new ExecutorService[] {eager, Executors.newCachedThreadPool(Script.named("plain"))}) {
+        for (ExecutorService pool :
+                new ExecutorService[] {eager, Executors.newCachedThreadPool(Script.named("plain"))}) {
             pool.submit(() -> {}).get();
             Script.drain(pool);
         }

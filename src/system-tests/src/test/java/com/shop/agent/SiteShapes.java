@@ -29,7 +29,9 @@ public final class SiteShapes {
         for (Method shape : methods) {
             if (shape.getReturnType() == ExecutorService.class) {
                 ExecutorService pool = (ExecutorService) shape.invoke(null);
-                Script.say(shape.getName(), pool.submit(() -> Thread.currentThread().getName()).get());
+                Script.say(
+                        shape.getName(),
+                        pool.submit(() -> Thread.currentThread().getName()).get());
                 Script.drain(pool);
             }
         }
@@ -65,7 +67,9 @@ public final class SiteShapes {
     }
 
     static ExecutorService inConditional() {
-        return one == 0 ? null : new ThreadPoolExecutor(one > 0 ? 1 : 2, one > 1 || one < 0 ? 3 : 2, 0, SECONDS, queue());
+        return one == 0
+                ? null
+                : new ThreadPoolExecutor(one > 0 ? 1 : 2, one > 1 || one < 0 ? 3 : 2, 0, SECONDS, queue());
     }
 
     static ExecutorService withSwitch() {

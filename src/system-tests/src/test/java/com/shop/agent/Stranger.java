@@ -27,7 +27,9 @@ public final class Stranger {
     public static void main(String[] args) throws Exception {
         ExecutorService early = new Sub("early");
         Script.pause("ready");
-        ExecutorService[] pools = {early, new Sub("late-subclass"), Executors.newFixedThreadPool(1, Script.named("late")), own};
+        ExecutorService[] pools = {
+            early, new Sub("late-subclass"), Executors.newFixedThreadPool(1, Script.named("late")), own
+        };
         for (ExecutorService pool : pools) {
             if (pool != null) {
                 pool.submit(() -> {}).get();

@@ -14,10 +14,11 @@ public final class Virtual {
         AtomicInteger ran = new AtomicInteger();
         List<Thread> submitters = new ArrayList<>();
         for (int i = 0; i < 200; i++) {
-            submitters.add(Script.virtualThreads().newThread(() -> pool.execute(() -> {
-                Script.sleep(1);
-                ran.incrementAndGet();
-            })));
+            submitters.add(Script.virtualThreads()
+                    .newThread(() -> pool.execute(() -> {
+                        Script.sleep(1);
+                        ran.incrementAndGet();
+                    })));
             submitters.get(i).start();
         }
         for (Thread submitter : submitters) {

@@ -41,7 +41,8 @@ class HomesIT extends AgentTest {
                 .map(Path::toString)
                 .collect(Collectors.joining(File.pathSeparator, jar("guest.jar", files) + File.pathSeparator, ""));
 
-        Result run = jvm("-p", path, "--add-modules=ALL-MODULE-PATH", "-m", "guest/" + GUEST).run();
+        Result run = jvm("-p", path, "--add-modules=ALL-MODULE-PATH", "-m", "guest/" + GUEST)
+                .run();
 
         assertGuestRecorded(run.succeededQuietly(), SUBSTITUTED, SUBSTITUTED);
         assertThat(logLines()).anyMatch(line -> line.contains("pool-created"));
@@ -52,7 +53,10 @@ class HomesIT extends AgentTest {
     void anOsgiBundle(String bootDelegation, String subclassTracing) throws IOException {
         Path bundle = jar("guest.jar", guestClasses(), "Bundle-ManifestVersion: 2", "Bundle-SymbolicName: guest");
 
-        Result run = java(Hosts.Osgi.class).with(Library.FELIX).args(bundle.toString(), bootDelegation).run();
+        Result run = java(Hosts.Osgi.class)
+                .with(Library.FELIX)
+                .args(bundle.toString(), bootDelegation)
+                .run();
 
         assertGuestRecorded(run, SUBSTITUTED, subclassTracing);
     }
@@ -67,14 +71,18 @@ class HomesIT extends AgentTest {
                 </module>
                 """.formatted(GUEST));
 
-        Result run = javaJar(Library.JBOSS_MODULES.jar()).args("-mp", "modules", "guest").run();
+        Result run = javaJar(Library.JBOSS_MODULES.jar())
+                .args("-mp", "modules", "guest")
+                .run();
 
         assertThat(whyInPlace(assertGuestRecorded(run, SUBSTITUTED, IN_PLACE))).contains("class loader cannot see");
     }
 
     @Test
     void aClassLoaderWithNoParent() throws IOException {
-        Result run = java(Hosts.Orphan.class).args(jar("guest.jar", guestClasses()).toString()).run();
+        Result run = java(Hosts.Orphan.class)
+                .args(jar("guest.jar", guestClasses()).toString())
+                .run();
 
         assertGuestRecorded(run.succeededQuietly(), SUBSTITUTED, SUBSTITUTED);
     }
@@ -97,12 +105,16 @@ class HomesIT extends AgentTest {
     @Test
     void anImageOfTwoModules() {
         String jlink = Built.jdkTool("jlink").toString();
-        program(jlink, "--add-modules", "java.base,java.instrument", "--output", "image").finish().succeeded();
+        program(jlink, "--add-modules", "java.base,java.instrument", "--output", "image")
+                .finish()
+                .succeeded();
 
         Result run = java(Guest.class).launcher(work.resolve("image/bin/java")).run();
 
         assertGuestRecorded(run.succeededQuietly(), SUBSTITUTED, SUBSTITUTED);
-        assertThat(logLines()).filteredOn(line -> line.contains("task-enqueued")).hasSize(4);
+        assertThat(logLines())
+                .filteredOn(line -> line.contains("task-enqueued"))
+                .hasSize(4);
     }
 
     @ParameterizedTest

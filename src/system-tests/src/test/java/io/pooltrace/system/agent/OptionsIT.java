@@ -44,14 +44,21 @@ class OptionsIT extends AgentTest {
 
     @Test
     void disabledItDoesNothingAtAll() {
-        java(Guest.class).options("nonsense").env("POOLTRACE_ENABLED", "false").run().succeededQuietly();
+        java(Guest.class)
+                .options("nonsense")
+                .env("POOLTRACE_ENABLED", "false")
+                .run()
+                .succeededQuietly();
 
         assertThat(work).isEmptyDirectory();
     }
 
     @Test
     void excludesAPoolClass() {
-        java(Guest.class).options("exclude=org.other," + GUEST + "$Counting").run().succeededQuietly();
+        java(Guest.class)
+                .options("exclude=org.other," + GUEST + "$Counting")
+                .run()
+                .succeededQuietly();
 
         assertThat(column(pools(), "name")).containsExactly("plain");
     }
@@ -69,9 +76,11 @@ class OptionsIT extends AgentTest {
     void theJarWorksUnderAnyName() throws IOException {
         Path copy = Files.copy(Built.pooltrace(), work.resolve("my agent 100%+1.bin"));
 
-        Result run = java(Guest.class).withoutAgent().flags("-javaagent:" + copy).run();
+        Result run =
+                java(Guest.class).withoutAgent().flags("-javaagent:" + copy).run();
 
         assertGuestRecorded(run, SUBSTITUTED, SUBSTITUTED);
-        assertThat(javaJar(copy).withoutAgent().args("pools").run().succeeded().out()).contains("subclass");
+        assertThat(javaJar(copy).withoutAgent().args("pools").run().succeeded().out())
+                .contains("subclass");
     }
 }

@@ -92,21 +92,31 @@ class OtherAgentsIT extends AgentTest {
             assertThat(whyInPlace(only(pools, "name", name))).contains("another agent retransformed");
             assertFields(only(pools, "name", name), "completed=2");
         }
-        assertThat(logLines()).filteredOn(line -> line.contains("from now on are traced in place")).hasSize(1);
+        assertThat(logLines())
+                .filteredOn(line -> line.contains("from now on are traced in place"))
+                .hasSize(1);
     }
 
     private Path stranger() throws IOException {
         String entry = Stranger.class.getName();
-        return jar("stranger.jar", Map.of(), "Premain-Class: " + entry, "Agent-Class: " + entry, "Can-Retransform-Classes: true");
+        return jar(
+                "stranger.jar",
+                Map.of(),
+                "Premain-Class: " + entry,
+                "Agent-Class: " + entry,
+                "Can-Retransform-Classes: true");
     }
 
     @ParameterizedTest
     @ValueSource(booleans = {true, false})
     void jacocoIsHarmlessAndMeasuresTheSameCoverage(boolean oursFirst) throws IOException {
         String jacoco = Library.JACOCO_AGENT.jar() + "=sessionid=s,includes=com.shop.*,destfile=";
-        beside(java(Guest.class).withoutAgent(), jacoco + "alone.exec", false).run().succeeded();
+        beside(java(Guest.class).withoutAgent(), jacoco + "alone.exec", false)
+                .run()
+                .succeeded();
 
-        Result run = beside(java(Guest.class), jacoco + "beside.exec", oursFirst).run();
+        Result run =
+                beside(java(Guest.class), jacoco + "beside.exec", oursFirst).run();
 
         assertGuestRecorded(run, SUBSTITUTED, SUBSTITUTED);
         assertThat(coverage("beside.exec")).isNotEmpty().isEqualTo(coverage("alone.exec"));
@@ -149,7 +159,11 @@ class OtherAgentsIT extends AgentTest {
                 jvm("-h").launcher(Built.jdkTool("jcmd")).fullSpeed().withoutAgent(),
                 jvm("--version").launcher(Built.jdkTool("javac")).fullSpeed().withoutAgent());
         for (Jvm tool : tools) {
-            assertThat(tool.env("JAVA_TOOL_OPTIONS", everywhere).run().succeeded().warnings()).isEmpty();
+            assertThat(tool.env("JAVA_TOOL_OPTIONS", everywhere)
+                            .run()
+                            .succeeded()
+                            .warnings())
+                    .isEmpty();
         }
         assertThat(runFolders()).isEmpty();
     }

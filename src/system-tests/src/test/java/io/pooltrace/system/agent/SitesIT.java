@@ -42,7 +42,8 @@ class SitesIT extends AgentTest {
         for (String line : shapes) {
             String shape = line.substring(0, line.indexOf('='));
             assertThat(pools)
-                    .filteredOn(pool -> pool.path("site").asText().startsWith("com.shop.agent.SiteShapes." + shape + "("))
+                    .filteredOn(
+                            pool -> pool.path("site").asText().startsWith("com.shop.agent.SiteShapes." + shape + "("))
                     .as(shape)
                     .singleElement()
                     .satisfies(pool -> assertFields(
