@@ -2,6 +2,7 @@ package io.pooltrace.cli;
 
 import io.pooltrace.analysis.RunHistory;
 import io.pooltrace.analysis.Series;
+import io.pooltrace.recording.Event;
 import io.pooltrace.recording.RunInfo;
 import io.pooltrace.recording.Summary.Window;
 import io.pooltrace.recording.store.EventCursor;
@@ -156,6 +157,17 @@ public final class Run implements Closeable {
         if (!recording.hasAllDetail() && !covered && !inNewest) {
             io.note("Single events are held only for " + describeDetail()
                     + ". Totals and findings cover the rest too.");
+        }
+    }
+
+    /** Says so if events of the span were lost, which a filtered view would otherwise hide. */
+    public void noteLosses() {
+        long lost = 0;
+        for (Event event : history().milestones()) {
+            lost += event instanceof Event.EventsLost loss ? loss.count() : 0;
+        }
+        if (lost > 0) {
+            io.note(Text.count(lost, "event") + " could not be recorded; `log --event events-lost` says when.");
         }
     }
 

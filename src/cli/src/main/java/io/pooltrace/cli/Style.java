@@ -1,5 +1,7 @@
 package io.pooltrace.cli;
 
+import io.pooltrace.analysis.findings.Severity;
+
 /** What a piece of text means, as a terminal shows it. */
 public enum Style {
     PLAIN(""),
@@ -13,6 +15,14 @@ public enum Style {
 
     Style(String code) {
         this.code = code;
+    }
+
+    public static Style of(Severity severity) {
+        return switch (severity) {
+            case NOTE -> PLAIN;
+            case WARNING -> WARNING;
+            case CRITICAL -> CRITICAL;
+        };
     }
 
     public String apply(String text) {

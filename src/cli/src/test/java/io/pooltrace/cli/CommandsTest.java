@@ -4,6 +4,8 @@ import static io.pooltrace.cli.SampleRun.SECOND;
 import static io.pooltrace.cli.SampleRun.START;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.pooltrace.recording.Event;
+import io.pooltrace.recording.Summary;
 import io.pooltrace.recording.Task;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -98,6 +100,14 @@ class CommandsTest {
                 .hasSize(2)
                 .allMatch(line -> line.contains("\"pool\":\"邮件\\nmail\""));
         assertThat(Output.of("log", run, "--since", "11:00").err()).contains("Nothing of this run is in that span");
+    }
+
+    @Test
+    void aFilteredLogStillSaysThatEventsWereLost() {
+        SampleRun lossy = new SampleRun(scratch, START);
+        lossy.writer.summary(new Summary.Milestone(new Event.EventsLost(START + 1, 1_200)));
+        assertThat(Output.of("log", lossy.end(START + SECOND), "--trace", "abc").err())
+                .contains("1,200 events could not be recorded", "No event matches");
     }
 
     @Test

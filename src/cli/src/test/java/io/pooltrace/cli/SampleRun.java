@@ -25,7 +25,7 @@ import java.util.concurrent.TimeUnit;
  * A minute of a small shop, from 10:15:00 in Shanghai. Task 1 in {@code orders} has the children 2 and 3 in {@code
  * mail}, and 2 has the child 4. Half a minute later task 5 gets stuck in {@code orders} and task 6 is rejected.
  */
-final class SampleRun {
+public final class SampleRun {
     static final long START = Instant.parse("2027-03-02T02:15:00Z").getEpochSecond() * 1_000_000;
     static final long SECOND = 1_000_000;
     static final PoolInfo ORDERS = pool(1, "orders", "com.shop.Orders.start(Orders.java:41)", null);
@@ -48,7 +48,7 @@ final class SampleRun {
         return new PoolInfo(id, id, name, site, inPlace, "ThreadPoolExecutor", "ArrayBlockingQueue", 2, false, null);
     }
 
-    static Path write(Path dir) {
+    public static Path write(Path dir) {
         SampleRun run = new SampleRun(dir, START);
         run.events();
         run.summaries();

@@ -74,6 +74,7 @@ final class LogCommand implements Subcommand {
                 io.note(pool.noSuchPool(run.whole()) + ". Waiting for it.");
             }
             run.noteRotation();
+            run.noteLosses();
             print(io, run, types);
             if (printed == 0) {
                 io.note("No event matches.");

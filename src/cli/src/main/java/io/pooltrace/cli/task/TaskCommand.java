@@ -38,9 +38,10 @@ final class TaskCommand implements Subcommand {
     @Override
     public int run(Io io) throws IOException {
         try (Run run = source.open(io)) {
+            run.noteRotation();
+            run.noteLosses();
             TaskLife task = gather(io, run, new Family(id, json.isSet() ? TASKS_IN_JSON : TASKS_SHOWN));
             if (task == null) {
-                run.noteRotation();
                 throw new BadInput("no task " + id + " among the events read");
             }
             // The parent's events come before we learn who it is, and remembering every task's would have no bound.

@@ -2,6 +2,7 @@ package io.pooltrace.cli.top;
 
 import io.pooltrace.analysis.Load;
 import io.pooltrace.analysis.PoolStats;
+import io.pooltrace.analysis.findings.Finding;
 import io.pooltrace.cli.Run;
 import io.pooltrace.cli.Style;
 import io.pooltrace.cli.Table;
@@ -18,6 +19,7 @@ import io.pooltrace.recording.text.Text;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import org.jline.utils.AttributedString;
 
 /** Lays a snapshot out for a screen of some size. */
 record Frame(Snapshot snapshot, boolean colour, boolean interactive) implements Screen.Layout {
@@ -29,6 +31,7 @@ record Frame(Snapshot snapshot, boolean colour, boolean interactive) implements 
     public List<String> lines(int width, int height) {
         List<List<String>> sections = new ArrayList<>();
         sections.add(pools(width));
+        sections.add(findings(width));
         PoolStats chosen = snapshot.chosen();
         if (chosen != null) {
             List<Load> types = snapshot.lately(chosen).byType();
@@ -70,7 +73,7 @@ record Frame(Snapshot snapshot, boolean colour, boolean interactive) implements 
             return section.subList(0, Math.min(room, section.size()));
         }
         List<String> kept = new ArrayList<>(section.subList(0, room - 1));
-        kept.add(paint(Style.FAINT, "and " + (section.size() - kept.size()) + " more"));
+        kept.add(paint(Style.FAINT, "and " + Text.count(section.size() - kept.size(), "more line")));
         return kept;
     }
 
@@ -108,7 +111,9 @@ record Frame(Snapshot snapshot, boolean colour, boolean interactive) implements 
             long pools = Math.max(1, pool.live());
             long rejected = row.recent().total(Counter.REJECTED);
             table.row(
-                    clipped(PoolsText.title(pool), Math.max(SHORTEST_NAME, width / 3)),
+                    new Table.Cell(
+                            clipped(PoolsText.title(pool), Math.max(SHORTEST_NAME, width / 3)),
+                            Style.of(row.trouble())),
                     level(gauges.workers(), pool.settings().max(), pools, false),
                     level(gauges.busy(), row.backlog() > 0 && gauges.busy() >= gauges.workers()),
                     level(gauges.depth(), pool.pool().queueCapacity(), pools, true),
@@ -150,6 +155,23 @@ record Frame(Snapshot snapshot, boolean colour, boolean interactive) implements 
         return text.codePointCount(0, text.length()) <= length
                 ? text
                 : text.substring(0, text.offsetByCodePoints(0, length - 1)) + "…";
+    }
+
+    private List<String> findings(int width) {
+        List<String> lines = new ArrayList<>();
+        for (Finding finding : snapshot.current()) {
+            String text = Text.safe(finding.severity().label() + " " + finding.id() + ": " + finding.summary());
+            for (AttributedString part : new AttributedString(text).columnSplitLength(Math.max(2, width))) {
+                lines.add(paint(Style.of(finding.severity()), part.toString()));
+            }
+        }
+        String now = lines.isEmpty() ? "No current finding." : "`pooltrace diagnose` has the evidence and advice.";
+        String earlier = snapshot.over() == 0
+                ? ""
+                : " " + Text.count(snapshot.over(), "earlier finding")
+                        + (lines.isEmpty() ? ": see `pooltrace diagnose`." : " too.");
+        lines.add(paint(Style.FAINT, now + earlier));
+        return lines;
     }
 
     private List<String> running(PoolStats chosen, int width) {

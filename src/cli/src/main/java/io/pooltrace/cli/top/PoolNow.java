@@ -2,27 +2,31 @@ package io.pooltrace.cli.top;
 
 import io.pooltrace.analysis.PoolStats;
 import io.pooltrace.analysis.Series;
+import io.pooltrace.analysis.findings.Finding;
+import io.pooltrace.analysis.findings.Severity;
 import io.pooltrace.recording.Counter;
 import io.pooltrace.recording.Durations;
 import io.pooltrace.recording.Summary.Window;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.List;
 import java.util.function.Function;
 
 /**
  * One row of {@code top}.
  *
  * @param recent the last {@link #RECENT} before {@code now}
+ * @param trouble the severity of its worst current finding, or a note if it has none
  */
-record PoolNow(PoolStats whole, PoolStats recent, long now) {
+record PoolNow(PoolStats whole, PoolStats recent, long now, Severity trouble) {
     static final long RECENT = 10_000_000;
     static final long HISTORY = 30_000_000;
     private static final int BARS = 10;
     private static final String LEVELS = "▁▂▃▄▅▆▇█";
 
-    /** Rejecting pools first, then those that keep tasks waiting longest, then the fullest and the busiest. */
-    static final Comparator<PoolNow> WORST_FIRST = Comparator.comparingLong(
-                    (PoolNow row) -> row.recent.total(Counter.REJECTED))
+    /** By findings, then by recent rejections, the queue, and how busy the workers are. */
+    static final Comparator<PoolNow> WORST_FIRST = Comparator.comparing(PoolNow::trouble)
+            .thenComparingLong(row -> row.recent.total(Counter.REJECTED))
             .thenComparingLong(PoolNow::backlog)
             .thenComparingDouble(row -> (double) row.whole.gauges().busy()
                     / Math.max(1, row.whole.settings().max()))
@@ -30,8 +34,19 @@ record PoolNow(PoolStats whole, PoolStats recent, long now) {
             .thenComparingDouble(PoolNow::tasksASecond)
             .reversed();
 
-    static PoolNow of(PoolStats whole, long now) {
-        return new PoolNow(whole, whole.between(now - RECENT, Long.MAX_VALUE), now);
+    static PoolNow of(PoolStats whole, long now, List<Finding> current) {
+        Severity trouble = current.stream()
+                .filter(finding -> concerns(finding, whole.series()))
+                .map(Finding::severity)
+                .max(Comparator.naturalOrder())
+                .orElse(Severity.NOTE);
+        return new PoolNow(whole, whole.between(now - RECENT, Long.MAX_VALUE), now, trouble);
+    }
+
+    /** Whether one of these series is the finding's cause, or suffers from it. */
+    static boolean concerns(Finding finding, List<Series> series) {
+        return series.stream().anyMatch(each -> finding.series().contains(each.id()))
+                || finding.symptoms().stream().anyMatch(symptom -> concerns(symptom, series));
     }
 
     /** A scheduled pool's queue holds tasks that are not due, which is no backlog. */

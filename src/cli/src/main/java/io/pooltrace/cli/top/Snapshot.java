@@ -4,6 +4,9 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import io.pooltrace.analysis.PoolStats;
 import io.pooltrace.analysis.RunHistory;
 import io.pooltrace.analysis.Series;
+import io.pooltrace.analysis.findings.Diagnosis;
+import io.pooltrace.analysis.findings.Finding;
+import io.pooltrace.analysis.findings.Severity;
 import io.pooltrace.cli.Run;
 import io.pooltrace.cli.pools.PoolsJson;
 import io.pooltrace.recording.Counter;
@@ -19,23 +22,38 @@ import org.jspecify.annotations.Nullable;
  * All that one frame of {@code top} shows.
  *
  * @param rows worst first
+ * @param current the ongoing findings above a note
+ * @param over how many such findings are no longer ongoing
  * @param chosen the pools of {@code --pool} added up, or null without that option
  * @param running their tasks that began since {@code runningKnownSince}, oldest first
  */
 record Snapshot(
-        Run run, List<PoolNow> rows, @Nullable PoolStats chosen, List<TaskStarted> running, long runningKnownSince) {
+        Run run,
+        List<PoolNow> rows,
+        List<Finding> current,
+        int over,
+        @Nullable PoolStats chosen,
+        List<TaskStarted> running,
+        long runningKnownSince) {
     /** A busy pool's newest window is up to a second old, and takes a moment to reach the disk. */
     private static final long WINDOW_LAG = 1_500_000;
 
+    /** @param tasks null unless {@code --pool} chose the series */
     static Snapshot of(Run run, List<Series> series, @Nullable RunningTasks tasks) {
         long now = measuredUntil(run.history());
+        List<Finding> findings = Diagnosis.of(run.history()).findings().stream()
+                .filter(finding -> finding.severity().atLeast(Severity.WARNING))
+                .filter(finding -> tasks == null || PoolNow.concerns(finding, series))
+                .toList();
+        List<Finding> current = findings.stream().filter(Finding::ongoing).toList();
+        int over = findings.size() - current.size();
         List<PoolNow> rows = PoolStats.grouped(series).stream()
-                .map(stats -> PoolNow.of(stats, now))
+                .map(stats -> PoolNow.of(stats, now, current))
                 .sorted(PoolNow.WORST_FIRST)
                 .toList();
         return tasks == null || series.isEmpty()
-                ? new Snapshot(run, rows, null, List.of(), now)
-                : new Snapshot(run, rows, PoolStats.of(series), tasks.oldestFirst(), tasks.knownSince());
+                ? new Snapshot(run, rows, current, over, null, List.of(), now)
+                : new Snapshot(run, rows, current, over, PoolStats.of(series), tasks.oldestFirst(), tasks.knownSince());
     }
 
     /** Rates would sag if they were divided by time that no window covers yet. */
@@ -69,6 +87,16 @@ record Snapshot(
             PoolsJson.percentiles(json, "waitMillis", row.recent().waits());
             PoolsJson.percentiles(json, "runMillis", row.recent().runs());
             json.writeEndObject();
+            json.writeEndObject();
+        }
+        json.writeEndArray();
+        json.writeArrayFieldStart("findings");
+        for (Finding finding : current) {
+            json.writeStartObject();
+            json.writeStringField("id", finding.id());
+            json.writeStringField("severity", finding.severity().label());
+            json.writeStringField("pool", finding.pool());
+            json.writeStringField("summary", finding.summary());
             json.writeEndObject();
         }
         json.writeEndArray();
