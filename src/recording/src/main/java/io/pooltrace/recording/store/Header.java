@@ -43,7 +43,7 @@ record Header(int role, RunInfo info, long maxBytes, int number, Span span, RunS
         out.signedAmount(info.processors());
         out.flag(info.attached());
         out.amount(maxBytes);
-        out.signedAmount(number);
+        out.number(number);
         out.amount(span.from());
         out.amount(span.to());
         out.choice(state);
@@ -69,7 +69,7 @@ record Header(int role, RunInfo info, long maxBytes, int number, Span span, RunS
                 role,
                 info,
                 in.amount(),
-                in.signedInt(),
+                in.numberUpTo(Integer.MAX_VALUE - 1, "header"),
                 new Span(in.amount(), in.amount()),
                 in.oneOf(RunState.values()));
     }

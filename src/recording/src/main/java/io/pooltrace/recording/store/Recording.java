@@ -140,7 +140,7 @@ public final class Recording {
                     : segment.header().span().from();
             Trailer trailer = segment.trailer();
             spans.add(new Span(from, trailer == null ? Math.max(from, end()) : trailer.time()));
-            following = Math.max(0, segment.header().number() + 1);
+            following = segment.header().number() + 1;
         }
         return spans;
     }

@@ -65,6 +65,13 @@ class DamageTest {
     }
 
     @Test
+    void anImpossibleSegmentNumberIsRefused() throws IOException {
+        Header header = new Header(Header.SEGMENT, Samples.info(START), MB, -1, Span.ALL, RunState.LIVE);
+
+        assertRefused(Files.write(dir.resolve("segment"), header.encode()), "holds an invalid header");
+    }
+
+    @Test
     void aNewerFormatIsRefused() throws IOException {
         Path folder = record(10).path();
         for (File file : Runs.entries(folder.toFile())) {
