@@ -208,6 +208,19 @@
             </exclusion>
           </exclusions>
         </dependency>
+        <dependency>
+          <groupId>io.pooltrace</groupId>
+          <artifactId>spring-shop</artifactId>
+          <version>${project.version}</version>
+          <type>pom</type>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
       </dependencies>
     </profile>
 

@@ -52,7 +52,7 @@ class EndingsIT extends SystemTest {
         App app = java(Batches.class).start();
         app.send("10").await("ran=10");
         eventually(() -> assertThat(finishedTasks()).isEqualTo(10));
-        assertThat(endOfTheRun()).isEqualTo("running");
+        assertThat(endOfTheRun()).isEqualTo("live");
 
         app.send("100000").await("ran=100010");
         if (how.equals("kill")) {

@@ -123,9 +123,9 @@ class EveryPoolIT extends SystemTest {
                 .map(ObjectNode.class::cast)
                 .map(event ->
                         event.path("event").asText().equals("pool-terminated") ? event.put("thread", "any") : event)
+                .map(event -> event.has("tracing") ? event.remove(List.of("tracing", "reason")) : event)
                 .sorted(Comparator.comparing(event -> event.path("thread").asText()))
-                .map(event -> event.remove(
-                                List.of("time", "waitMillis", "runMillis", "idleMillis", "tracing", "reason-in-place"))
+                .map(event -> event.remove(List.of("time", "waitMillis", "runMillis", "idleMillis"))
                         .toString())
                 .toList();
     }

@@ -81,7 +81,7 @@ class RealInputIT extends SystemTest {
         Result traced = java(Supplies.class).with(Library.OKHTTP).run().succeededQuietly();
 
         assertThat(traced.lines()).contains("200 stock of /0").isEqualTo(bare.lines());
-        JsonNode dispatcher = pool("OkHttp Dispatcher");
+        JsonNode dispatcher = pool("OkHttp-Dispatcher");
         String calls = traced.value("calls");
         Json.assertFields(dispatcher, "tracing=substituted", "submitted=" + calls, "completed=" + calls, "rejected=0");
         assertThat(dispatcher.path("site").asText()).startsWith("com.shop.Supplies.ask(");

@@ -116,6 +116,15 @@ public abstract class SystemTest {
         }
     }
 
+    /** The size of all files in the folder and below it. */
+    protected static long bytesIn(Path folder) {
+        return list(folder).stream()
+                .mapToLong(entry -> Files.isDirectory(entry)
+                        ? bytesIn(entry)
+                        : entry.toFile().length())
+                .sum();
+    }
+
     /** Repeats the assertions until they hold. */
     public static void eventually(ThrowingRunnable assertions) {
         Awaitility.await()
