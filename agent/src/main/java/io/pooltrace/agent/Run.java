@@ -22,6 +22,7 @@ final class Run implements Runnable {
 
     final Options options;
 
+    private final Jdk jdk;
     private final boolean attached;
     private final Session session;
     private final Thread starter = Daemons.create("pooltrace-start", this);
@@ -31,14 +32,15 @@ final class Run implements Runnable {
     /** Written by the starter. */
     private volatile @Nullable Recorder recorder;
 
-    private Run(Options options, boolean attached) {
+    private Run(Jdk jdk, Options options, boolean attached) {
+        this.jdk = jdk;
         this.options = options;
         this.attached = attached;
         this.session = new Session(options.messages);
     }
 
-    static Run start(Options options, boolean attached) {
-        Run run = new Run(options, attached);
+    static Run start(Jdk jdk, Options options, boolean attached) {
+        Run run = new Run(jdk, options, attached);
         run.session.readBy(run.starter);
         run.starter.start();
         Capture.start(run.session);
@@ -70,7 +72,8 @@ final class Run implements Runnable {
                 options.json,
                 options.allEvents,
                 options.logRate,
-                options.logback == null ? null : Path.of(options.logback));
+                options.logback == null ? null : Path.of(options.logback),
+                Zones.current(jdk));
         return new RecorderConfig(Path.of(options.dir), options.maxBytes, log, attached, Launcher.version(), metrics());
     }
 

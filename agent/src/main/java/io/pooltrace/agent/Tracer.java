@@ -39,7 +39,7 @@ final class Tracer implements Runnable {
             Placement.stopSubstituting(inPlaceReason);
         }
         Placement.exclude(options.exclude.toArray(new String[0]));
-        run = Run.start(options, attached);
+        run = Run.start(jdk, options, attached);
         transformer.addAdvice();
         // Otherwise the stock pool must stay unloaded: an agent that starts after us may only change it as it loads.
         if (inPlaceReason == null) {

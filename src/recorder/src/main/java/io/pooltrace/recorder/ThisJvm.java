@@ -6,7 +6,6 @@ import java.io.File;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
-import java.util.TimeZone;
 
 /** Describes the running JVM without a network look-up or a management bean. */
 final class ThisJvm {
@@ -20,7 +19,7 @@ final class ThisJvm {
                 mainClass(),
                 System.getProperty("java.version", "unknown"),
                 config.version(),
-                TimeZone.getDefault().getID(),
+                config.log().zone().getID(),
                 Runtime.getRuntime().availableProcessors(),
                 config.attached());
     }

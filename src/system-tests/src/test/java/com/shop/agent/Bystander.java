@@ -5,7 +5,12 @@ import com.shop.agent.guest.Guest;
 import java.io.IOException;
 import java.util.Collections;
 import java.util.List;
+import java.util.Locale;
+import java.util.TimeZone;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.TimeUnit;
 import org.slf4j.LoggerFactory;
 
@@ -45,10 +50,22 @@ public final class Bystander {
         Script.say("next thread", new Thread(() -> {}).getName());
         Script.say(
                 "properties",
-                System.getProperties().stringPropertyNames().stream()
-                        .filter(name -> !name.equals("user.timezone"))
-                        .sorted()
-                        .toList());
+                System.getProperties().stringPropertyNames().stream().sorted().toList());
+    }
+
+    /** Builds a pool and only later sets properties that the JDK reads once. */
+    public static final class LateSettings {
+        public static void main(String[] args) {
+            ExecutorService pool = Executors.newCachedThreadPool();
+            Script.pause("ready");
+            System.setProperty("user.timezone", "Asia/Kathmandu");
+            System.setProperty("user.language.format", "fi");
+            System.setProperty("java.util.concurrent.ForkJoinPool.common.parallelism", "37");
+            Script.say("zone", TimeZone.getDefault().getID());
+            Script.say("format", Locale.getDefault(Locale.Category.FORMAT).getLanguage());
+            Script.say("parallelism", ForkJoinPool.getCommonPoolParallelism());
+            pool.shutdown();
+        }
     }
 
     /** Logs through its own SLF4J and Logback, before and after using pools. */

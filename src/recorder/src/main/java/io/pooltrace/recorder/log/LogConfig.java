@@ -1,6 +1,7 @@
 package io.pooltrace.recorder.log;
 
 import java.nio.file.Path;
+import java.util.TimeZone;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -9,13 +10,15 @@ import org.jspecify.annotations.Nullable;
  * @param allEvents whether successful starts and finishes are logged too
  * @param rate lines a second after the burst allowance, or {@link #UNLIMITED}
  * @param logback the user's own Logback file, whose appenders take the place of the target
+ * @param zone the JVM's time zone, given because asking for the default would settle it for the application
  */
 public record LogConfig(
         Target target,
         boolean json,
         boolean allEvents,
         int rate,
-        @Nullable Path logback) {
+        @Nullable Path logback,
+        TimeZone zone) {
     public static final int UNLIMITED = 0;
 
     /** Where the lines go. */

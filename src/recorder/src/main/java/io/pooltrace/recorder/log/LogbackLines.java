@@ -16,7 +16,6 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
-import java.util.TimeZone;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 
@@ -44,7 +43,7 @@ final class LogbackLines implements AutoCloseable {
         }
         context.start();
         logger = context.getLogger("pooltrace");
-        format = config.json() ? EventFormat.json(TimeZone.getDefault()) : EventFormat.text(TimeZone.getDefault());
+        format = config.json() ? EventFormat.json(config.zone()) : EventFormat.text(config.zone());
     }
 
     static LoggerContext newContext() {

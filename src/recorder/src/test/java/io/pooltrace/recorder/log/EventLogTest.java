@@ -16,6 +16,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.TimeZone;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -36,7 +37,7 @@ class EventLogTest {
     }
 
     private static LogConfig config(boolean allEvents, int rate, Path logback) {
-        return new LogConfig(LogConfig.Target.FILE, false, allEvents, rate, logback);
+        return new LogConfig(LogConfig.Target.FILE, false, allEvents, rate, logback, TimeZone.getDefault());
     }
 
     private static void enqueue(EventLog log, long time, int count) {
@@ -64,21 +65,23 @@ class EventLogTest {
 
     @Test
     void decisionsLeaveOutOnlyStartsAndSuccesses() throws IOException {
-        EventLog log = new EventLog(config(false, 500, null), folder, ROOM);
+        EventLog log = new EventLog(config(false, 500, null, TimeZone.getDefault()), folder, ROOM);
         runTwoTasks(log);
         assertThat(closeAndRead(log, "pools.log")).singleElement().asString().contains(" WARN ", "\"{} 100%\"");
     }
 
     @Test
     void allEventsAsJson() throws IOException {
-        EventLog log = new EventLog(new LogConfig(LogConfig.Target.FILE, true, true, 500, null), folder, ROOM);
+        EventLog log = new EventLog(
+                new LogConfig(LogConfig.Target.FILE, true, true, 500, null, TimeZone.getDefault()), folder, ROOM);
         runTwoTasks(log);
         assertThat(closeAndRead(log, "pools.log")).hasSize(4).allMatch(line -> line.startsWith("{\"time\""));
     }
 
     @Test
     void offMakesNoFile() {
-        EventLog log = new EventLog(new LogConfig(LogConfig.Target.OFF, false, true, 500, null), folder, ROOM);
+        EventLog log = new EventLog(
+                new LogConfig(LogConfig.Target.OFF, false, true, 500, null, TimeZone.getDefault()), folder, ROOM);
         runTwoTasks(log);
         log.flush(START + SECOND);
         log.close(System.nanoTime());
@@ -87,7 +90,7 @@ class EventLogTest {
 
     @Test
     void pastTheBurstLinesFoldIntoOneSummaryASecond() throws IOException {
-        EventLog log = new EventLog(config(false, 500, null), folder, ROOM);
+        EventLog log = new EventLog(config(false, 500, null, TimeZone.getDefault()), folder, ROOM);
         enqueue(log, START, 25_000);
         enqueue(log, START + SECOND, 600);
         List<String> lines = closeAndRead(log, "pools.log");
@@ -99,7 +102,7 @@ class EventLogTest {
 
     @Test
     void aFloodDoesNotCrowdOutRareEvents() throws IOException {
-        EventLog log = new EventLog(config(false, 500, null), folder, ROOM);
+        EventLog log = new EventLog(config(false, 500, null, TimeZone.getDefault()), folder, ROOM);
         for (int i = 1; i <= 30_000; i++) {
             log.rejected(START, ORDERS, i, Task.NONE, TaskKind.UNKNOWN, null, FULL);
         }
@@ -122,7 +125,7 @@ class EventLogTest {
 
     @Test
     void aBlockedLogHoldsABoundedBacklogAndCountsTheRest() throws IOException {
-        LogConfig config = config(false, 500, null);
+        LogConfig config = config(false, 500, null, TimeZone.getDefault());
         LogThread notRunning = new LogThread(config, folder, ROOM);
         EventLog log = new EventLog(config, notRunning);
         for (int second = 0; second < 10_000; second++) {

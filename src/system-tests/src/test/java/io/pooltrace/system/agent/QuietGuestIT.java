@@ -23,7 +23,12 @@ class QuietGuestIT extends AgentTest {
         assertThat(traced.lines()).containsExactlyElementsOf(bare.lines());
         assertThat(Files.readString(work.resolve("classes.txt")))
                 .contains("ch.qos.logback.classic.LoggerContext")
-                .doesNotContain("java.util.logging.LogManager", "javax.management.MBeanServer", "System$LoggerFinder");
+                .doesNotContain(
+                        "java.util.logging.LogManager",
+                        "java.security.Security ",
+                        "java.net.InetAddress ",
+                        "javax.management.MBeanServer",
+                        "System$LoggerFinder");
     }
 
     @Test
@@ -57,10 +62,20 @@ class QuietGuestIT extends AgentTest {
         assertThat(run.out()).doesNotContain("|-INFO", "SLF4J(");
     }
 
+    @Test
+    void weSettleNoneOfTheJdksDefaultsBeforeItDoes() {
+        Result bare = java(Bystander.LateSettings.class).withoutAgent().run().succeededQuietly();
+
+        Result traced = runUntilLogged(java(Bystander.LateSettings.class).env("TZ", "Asia/Kolkata"));
+
+        assertThat(traced.lines()).contains("zone=Asia/Kathmandu").containsExactlyElementsOf(bare.lines());
+        assertThat(logLines()).allMatch(line -> line.contains("+05:30 "));
+    }
+
     private Result runUntilLogged(Jvm jvm) {
         App app = jvm.start();
         app.await("ready");
-        eventually(() -> assertThat(logLines()).anyMatch(line -> line.contains("pool-terminated")));
+        eventually(() -> assertThat(logLines()).anyMatch(line -> line.contains("pool-created")));
         return app.finish().succeededQuietly();
     }
 }
