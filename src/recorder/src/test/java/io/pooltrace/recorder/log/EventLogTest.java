@@ -65,7 +65,7 @@ class EventLogTest {
 
     @Test
     void decisionsLeaveOutOnlyStartsAndSuccesses() throws IOException {
-        EventLog log = new EventLog(config(false, 500, null, TimeZone.getDefault()), folder, ROOM);
+        EventLog log = new EventLog(config(false, 500, null), folder, ROOM);
         runTwoTasks(log);
         assertThat(closeAndRead(log, "pools.log")).singleElement().asString().contains(" WARN ", "\"{} 100%\"");
     }
@@ -90,7 +90,7 @@ class EventLogTest {
 
     @Test
     void pastTheBurstLinesFoldIntoOneSummaryASecond() throws IOException {
-        EventLog log = new EventLog(config(false, 500, null, TimeZone.getDefault()), folder, ROOM);
+        EventLog log = new EventLog(config(false, 500, null), folder, ROOM);
         enqueue(log, START, 25_000);
         enqueue(log, START + SECOND, 600);
         List<String> lines = closeAndRead(log, "pools.log");
@@ -102,7 +102,7 @@ class EventLogTest {
 
     @Test
     void aFloodDoesNotCrowdOutRareEvents() throws IOException {
-        EventLog log = new EventLog(config(false, 500, null, TimeZone.getDefault()), folder, ROOM);
+        EventLog log = new EventLog(config(false, 500, null), folder, ROOM);
         for (int i = 1; i <= 30_000; i++) {
             log.rejected(START, ORDERS, i, Task.NONE, TaskKind.UNKNOWN, null, FULL);
         }
@@ -125,7 +125,7 @@ class EventLogTest {
 
     @Test
     void aBlockedLogHoldsABoundedBacklogAndCountsTheRest() throws IOException {
-        LogConfig config = config(false, 500, null, TimeZone.getDefault());
+        LogConfig config = config(false, 500, null);
         LogThread notRunning = new LogThread(config, folder, ROOM);
         EventLog log = new EventLog(config, notRunning);
         for (int second = 0; second < 10_000; second++) {
