@@ -61,6 +61,7 @@ public final class RunHistory {
                 others.add(summary);
             }
         }
+        UnusedPools.nameAfterSiblings(statuses);
         others.sort(Comparator.comparingLong(Summary::time));
         NavigableMap<Integer, Series> series = new TreeMap<>();
         statuses.forEach((id, status) -> {

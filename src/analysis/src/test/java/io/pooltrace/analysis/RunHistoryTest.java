@@ -12,6 +12,7 @@ import io.pooltrace.recording.RunInfo;
 import io.pooltrace.recording.Settings;
 import io.pooltrace.recording.Summary;
 import io.pooltrace.recording.TaskKind;
+import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -36,7 +37,8 @@ class RunHistoryTest {
         return new Counts(new long[] {count});
     }
 
-    private static Summary status(int id, String name, String site, long created, long time, int live, long total) {
+    private static Summary.PoolStatus status(
+            int id, String name, String site, long created, long time, int live, long total) {
         PoolInfo pool = new PoolInfo(id, id, name, site, null, "Pool", "Queue", 1, false, null);
         return new Summary.PoolStatus(time, pool, created, SETTINGS, live, Gauges.ZERO, submitted(total));
     }
@@ -79,6 +81,25 @@ class RunHistoryTest {
         assertThat(span.milestones()).hasSize(1);
         assertThat(span.runEnd()).isNull();
         assertThat(history.between(60, 70).series()).isEmpty();
+    }
+
+    @Test
+    void anUnusedPoolTakesTheNameThatItsSiteGivesAllItsOthers() {
+        assertThat(nameOfUnusedPoolBeside("scoped", "scoped")).isEqualTo("scoped");
+        assertThat(nameOfUnusedPoolBeside("orders", "orders", "mail")).isEqualTo("Job.run");
+        assertThat(nameOfUnusedPoolBeside("orders")).isEqualTo("Job.run");
+    }
+
+    private static String nameOfUnusedPoolBeside(String... used) {
+        long[] oneWorker = new long[Counts.SIZE];
+        oneWorker[Counter.CORE_THREADS_CREATED.ordinal()] = 1;
+        List<Summary> statuses = new ArrayList<>(List.of(status(1, "Job.run", "site", 0, 1, 0, 0)));
+        for (String name : used) {
+            PoolInfo pool =
+                    status(statuses.size() + 1, name, "site", 0, 1, 0, 0).pool();
+            statuses.add(new Summary.PoolStatus(1, pool, 0, SETTINGS, 0, Gauges.ZERO, new Counts(oneWorker)));
+        }
+        return RunHistory.of(INFO, statuses).series(1).name();
     }
 
     @Test
