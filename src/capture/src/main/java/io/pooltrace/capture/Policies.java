@@ -1,23 +1,25 @@
 package io.pooltrace.capture;
 
-import java.util.concurrent.FutureTask;
 import java.util.concurrent.ThreadPoolExecutor;
 
 /** Tells what a rejection handler does with a task. */
 final class Policies {
+    private static final String STOCK = "java.util.concurrent.ThreadPoolExecutor$";
+
     private Policies() {}
 
     /** What is certain before the handler runs. Only the JDK's own classes promise anything. */
     static Fate promisedFate(Object handler, RejectReason reason) {
-        Class<?> type = handler.getClass();
-        if (type == ThreadPoolExecutor.AbortPolicy.class) {
+        // Names, not class literals, so that no class is loaded in the middle of a rejection.
+        String type = handler.getClass().getName();
+        if (type.equals(STOCK + "AbortPolicy")) {
             return Fate.THROWN;
         }
-        if (type == ThreadPoolExecutor.DiscardPolicy.class) {
+        if (type.equals(STOCK + "DiscardPolicy")) {
             return Fate.DISCARDED;
         }
-        boolean callerRuns = type == ThreadPoolExecutor.CallerRunsPolicy.class;
-        if (!callerRuns && type != ThreadPoolExecutor.DiscardOldestPolicy.class) {
+        boolean callerRuns = type.equals(STOCK + "CallerRunsPolicy");
+        if (!callerRuns && !type.equals(STOCK + "DiscardOldestPolicy")) {
             return Fate.HANDED_OVER;
         }
         if (reason == RejectReason.SHUT_DOWN) {
@@ -37,7 +39,7 @@ final class Policies {
         if (threw) {
             return Fate.THROWN;
         }
-        if (task instanceof FutureTask<?> future && future.isCancelled()) {
+        if (TaskType.isCancelled(task)) {
             return Fate.CANCELLED;
         }
         return Fate.HANDED_OVER;

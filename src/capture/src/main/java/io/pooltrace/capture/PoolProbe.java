@@ -56,6 +56,7 @@ public final class PoolProbe extends WeakReference<Object> {
     public static @Nullable PoolProbe open(
             Object pool, PoolAccess access, Origin origin, boolean scheduled, boolean fresh) {
         try {
+            Rehearsal.once();
             PoolProbe probe = new PoolProbe(pool, access, origin, scheduled);
             // Held until it is announced, so that no worker of a pool already in use is reported first.
             synchronized (probe.tally) {
@@ -214,7 +215,8 @@ public final class PoolProbe extends WeakReference<Object> {
         }
     }
 
-    void lose(Session session, int events) {
+    /** Counts events of this pool as lost. */
+    public void lose(Session session, int events) {
         tally.lost.addAndGet(events);
         session.lost.addAndGet(events);
     }

@@ -14,7 +14,7 @@ public final class QueueTraits {
     public final boolean refusesOnlyWhenFull;
 
     /** Whether {@code size()} is a mere field read. */
-    final boolean freeSize;
+    public final boolean freeSize;
 
     /** Whether {@code size()} takes constant time, at worst under the lock that {@code offer} takes too. */
     public final boolean cheapSize;

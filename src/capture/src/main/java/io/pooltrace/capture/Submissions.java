@@ -52,7 +52,7 @@ public final class Submissions {
         String trace = kind == Word.REPEAT ? null : trace();
         Throwable sample = kind == Word.SUBMIT ? sample(pool, thread, type) : null;
         if (thread.tick() >= thread.nextAuditNanos && pool.queue.cheapSize) {
-            audit(pool, thread);
+            audit(pool, thread, Word.AUDIT);
         }
         thread.submitNanos = thread.nanos;
         Lane lane = thread.begin(pool, false);
@@ -106,11 +106,12 @@ public final class Submissions {
             }
             ThreadProbe thread = ThreadProbe.current(session);
             thread.tick();
-            audit(pool, thread);
+            audit(pool, thread, Word.AUDIT);
         }
     }
 
-    private static void audit(PoolProbe pool, ThreadProbe thread) {
+    /** The thread has just read the clock. */
+    static void audit(PoolProbe pool, ThreadProbe thread, int kind) {
         long before = thread.nanos;
         thread.nextAuditNanos = before + AUDIT_EVERY_NANOS;
         int size = size(pool);
@@ -118,7 +119,7 @@ public final class Submissions {
         Lane lane = size < 0 ? null : thread.begin(pool, false);
         if (lane != null) {
             lane.number(after - before);
-            lane.record(Word.AUDIT, after, size);
+            lane.record(kind, after, kind == Word.AUDIT_AT_START ? size + 1 : size);
             thread.publish(lane, 0);
             thread.nanos++;
         }

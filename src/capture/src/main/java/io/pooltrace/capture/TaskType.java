@@ -2,6 +2,7 @@ package io.pooltrace.capture;
 
 import java.lang.ref.WeakReference;
 import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
 import org.jspecify.annotations.Nullable;
 
 /** The class of a task or handler, as a name. It keeps no class loader alive. */
@@ -38,6 +39,11 @@ public final class TaskType extends WeakReference<Class<?>> {
 
     static TaskType of(Object object) {
         return TYPES.get(object.getClass());
+    }
+
+    /** Asks no future but the JDK's own, and loads that class only in a program that has futures. */
+    static boolean isCancelled(Runnable task) {
+        return task instanceof Future && task instanceof FutureTask<?> future && future.isCancelled();
     }
 
     /** The type of what the application wrote, seen through the JDK's wrappers. */

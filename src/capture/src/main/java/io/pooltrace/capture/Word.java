@@ -46,6 +46,8 @@ public final class Word {
     public static final int REMOVED = 11;
     /** Payload: the queue's true size. Number: the nanoseconds that reading it took. */
     public static final int AUDIT = 12;
+    /** As AUDIT, by a worker that has just taken a task. That task is counted in. */
+    public static final int AUDIT_AT_START = 13;
 
     static final int TIME = 16;
     static final int NUMBER = 17;
@@ -74,6 +76,15 @@ public final class Word {
     private static final Fate[] FATES = Fate.values();
 
     private Word() {}
+
+    /** How many events a timed record stands for. */
+    public static int eventsIn(int kind) {
+        return switch (kind) {
+            case ENQUEUED, REJECTED, START, START_FIRST, FINISH, REMOVED -> 1;
+            case FINISH_AND_START -> 2;
+            default -> 0;
+        };
+    }
 
     /** Depth (or -1) in the upper 26 bits, then {@link #OF_FUTURE}, the reason in 2 bits and the promised fate in 3. */
     static int rejection(int depth, RejectReason reason, Fate fate, boolean future) {

@@ -1,7 +1,6 @@
 package io.pooltrace.capture;
 
 import java.util.concurrent.Delayed;
-import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -35,6 +34,7 @@ public final class WorkerProbe {
     private Note.@Nullable WorkerBirth birth;
 
     private final boolean scheduled;
+    private final boolean audits;
     private boolean hasFirstTask;
     private boolean hadFirstTask;
     private @Nullable ThreadProbe self;
@@ -47,6 +47,7 @@ public final class WorkerProbe {
         this.pool = pool;
         this.thread = thread;
         this.scheduled = pool.scheduled;
+        this.audits = pool.queue.cheapSize && !scheduled && pool.queue.capacity() != 0;
     }
 
     /** The worker that the current thread is, if it has reported as one and not yet exited. */
@@ -124,7 +125,10 @@ public final class WorkerProbe {
     }
 
     private void start(ThreadProbe me, Runnable task) {
-        long nanos = me.tick();
+        if (me.tick() >= me.nextAuditNanos && audits && !hasFirstTask) {
+            Submissions.audit(pool, me, Word.AUDIT_AT_START);
+        }
+        long nanos = me.nanos;
         int kind = Word.START;
         if (hasFirstTask) {
             hasFirstTask = false;
@@ -138,11 +142,11 @@ public final class WorkerProbe {
         }
         running = true;
         startRecorded = false;
-        if (task instanceof FutureTask<?> future && future.isCancelled()) {
+        if (TaskType.isCancelled(task)) {
             outcome = Outcome.CANCELLED;
         }
         long lateNanos = scheduled && task instanceof Delayed due ? -due.getDelay(TimeUnit.NANOSECONDS) : 0;
-        int events = kind == Word.FINISH_AND_START ? 2 : 1;
+        int events = Word.eventsIn(kind);
         Lane lane = me.begin(pool, false);
         if (lane == null) {
             pool.lose(me.session, events);

@@ -19,6 +19,9 @@ public final class Recorder implements Runnable {
     private static final long TICK_NANOS = 1_000_000_000;
     private static final long STOP_NANOS = 1_900_000_000;
 
+    /** The part of {@link #STOP_NANOS} that is kept for writing totals and closing files. */
+    private static final long CLOSE_NANOS = 700_000_000;
+
     /** Reading stays this far behind the present, so that a descheduled thread's record still finds its place. */
     private static final long HOLD_BACK_NANOS = 10_000_000;
 
@@ -37,8 +40,12 @@ public final class Recorder implements Runnable {
 
     private volatile long deadlineNanoTime;
 
+    /** Set once everything has been handed to the recording and the log, which report their own delays. */
+    private volatile boolean finished;
+
     private long nextFlushNanos;
     private long nextTickNanos;
+    private boolean behind;
     private boolean wakeRequested;
     private boolean faultReported;
 
@@ -71,6 +78,9 @@ public final class Recorder implements Runnable {
         ending = how;
         LockSupport.unpark(thread);
         Daemons.join(thread, deadline);
+        if (!finished) {
+            Console.warn("the last flush did not finish in 2 seconds, so the end of the recording may be missing");
+        }
         stopCapture();
         Console.drain(deadline + FLUSH_NANOS / 2);
     }
@@ -97,6 +107,7 @@ public final class Recorder implements Runnable {
             stopCapture();
             Console.warn("recording has stopped, and the application is not affected: " + describe(fault));
         } finally {
+            finished = true;
             opened.countDown();
         }
     }
@@ -117,24 +128,32 @@ public final class Recorder implements Runnable {
                 // Out of memory, most likely. There may be none to report it with until the next cycle.
                 Capture.fault = fault;
                 stream.skipRecord();
+                behind = false;
             }
-            pause(stream);
+            if (!behind) {
+                pause(stream);
+            }
         }
-        stream.readUntil(session.now());
+        long giveUpNanos = session.now() + deadlineNanoTime - System.nanoTime() - CLOSE_NANOS;
+        // A task that ended just before the exit has until now to say so.
+        stream.readUntil(session.now(), giveUpNanos);
         stopCapture();
-        stream.readUntil(session.now());
+        if (!stream.readUntil(session.now(), giveUpNanos)) {
+            stream.abandonLanes();
+        }
         stream.lostLater(outputs.recording.takeLost());
         stream.finish();
-        outputs.watchdog.finish(stream, outputs, deadlineNanoTime - STOP_NANOS / 2);
+        outputs.watchdog.finish(stream, outputs, deadlineNanoTime - CLOSE_NANOS / 2);
         outputs.summary(new Summary.RunEnd(stream.time(), how));
         reportFault();
+        finished = true;
         outputs.close(stream.time(), deadlineNanoTime);
     }
 
     private void cycle(EventStream stream, Outputs outputs) {
         long now = session.now();
-        stream.readUntil(Math.max(0, now - HOLD_BACK_NANOS));
-        if (now < nextFlushNanos) {
+        behind = !stream.readUntil(Math.max(0, now - HOLD_BACK_NANOS), now + FLUSH_NANOS);
+        if (now < nextFlushNanos && !behind) {
             return;
         }
         nextFlushNanos = now + FLUSH_NANOS;

@@ -18,6 +18,9 @@ final class Admissions {
     /** Rejections further apart than this are separate incidents. */
     private static final long INCIDENT_GAP_MICROS = 600_000_000;
 
+    /** How long a submitter may be descheduled between its report and its offer. */
+    private static final long LAG_MICROS = 100_000;
+
     private static final Removal[] REMOVALS = Removal.values();
 
     private final Output output;
@@ -81,6 +84,10 @@ final class Admissions {
             return rejected(cursor, acting, hash, parent, task);
         }
         acting.pool.queue.add(hash, task);
+        acting.pool.enqueuedBy(acting.thread, task.micros);
+        if (cursor.payload >= 0) {
+            acting.pool.queue.measured(cursor.payload);
+        }
         enqueued(acting.pool, acting.source(), parent, task, cursor.payload);
         return cursor.next();
     }
@@ -252,7 +259,15 @@ final class Admissions {
             return;
         }
         int before = pool.queue.depth();
-        int left = pool.queue.audit(cursor.payload, micros, pool.workers + activeLanes - 1, pool.undecided.size());
+        int inHand = pool.workers + activeLanes - 1;
+        int harmless = pool.probe.queue.cheapSize ? inHand : 0;
+        if (cursor.kind == Word.AUDIT_AT_START) {
+            boolean lags = pool.queue.submitterLags() || micros - pool.lastRivalMicros < LAG_MICROS;
+            boolean mayLag = lags || (!pool.probe.queue.freeSize && micros - pool.lastEnqueueMicros < LAG_MICROS);
+            inHand = Math.max(0, pool.workers - 1) + (mayLag ? activeLanes - 1 : 0);
+            harmless = lags ? activeLanes - 1 : 0;
+        }
+        int left = pool.queue.audit(cursor.payload, micros, inHand, harmless, pool.undecided.size());
         if (micros <= pool.lostUntilMicros) {
             pool.queue.eventsLost();
         }

@@ -2,6 +2,7 @@ package io.pooltrace.recorder.stream;
 
 import io.pooltrace.capture.LaneCursor;
 import io.pooltrace.capture.Note;
+import io.pooltrace.capture.PoolProbe;
 import io.pooltrace.capture.Session;
 import io.pooltrace.capture.Word;
 import io.pooltrace.capture.WorkerProbe;
@@ -22,6 +23,9 @@ import java.util.Set;
 public final class EventStream {
     private static final long SECOND_MICROS = 1_000_000;
     private static final long SWEEP_MICROS = 5 * SECOND_MICROS;
+    /** The deadline is looked at after each such stretch of records. */
+    private static final long SLICE_NANOS = 5_000_000;
+
     private static final int SAMPLES_A_SECOND = 50;
 
     private static final Comparator<Note> LATEST_FIRST = new Comparator<>() {
@@ -84,8 +88,10 @@ public final class EventStream {
     /**
      * Reads every record up to a time on the session's clock. That must have been read before this call, so that the
      * cause of any record up to it is already published.
+     *
+     * @return false if it stopped short because the session's clock reached {@code deadlineNanos}
      */
-    public void readUntil(long nanos) {
+    public boolean readUntil(long nanos, long deadlineNanos) {
         List<Note> fresh = new ArrayList<>();
         session.takeNotes(fresh);
         notes.addAll(0, fresh);
@@ -99,16 +105,42 @@ public final class EventStream {
             if (next > nanos) {
                 break;
             }
+            if (session.now() > deadlineNanos) {
+                readMicros = Math.max(readMicros, next / 1000);
+                return false;
+            }
             if (noteNanos == next) {
                 read(notes.remove(notes.size() - 1));
             } else {
                 inLanes = true;
-                readLanes(Math.min(Math.min(nanos, noteNanos - 1), windowEndMicros * 1000 - 1));
+                readLanes(
+                        Math.min(Math.min(nanos, next + SLICE_NANOS), Math.min(noteNanos, windowEndMicros * 1000) - 1));
                 inLanes = false;
             }
         }
         readMicros = Math.max(readMicros, nanos / 1000);
         housekeep();
+        return true;
+    }
+
+    /** For when there is no time to read the rest: counts the lanes' events as lost, and reads only the notes. */
+    public void abandonLanes() {
+        List<LaneCursor> cursors = new ArrayList<>();
+        session.openCursors(cursors);
+        for (LaneCursor cursor : cursors) {
+            PoolProbe pool = cursor.pool;
+            int events = 0;
+            do {
+                if (cursor.pool != pool) {
+                    pool.lose(session, events);
+                    pool = cursor.pool;
+                    events = 0;
+                }
+                events += Word.eventsIn(cursor.kind);
+            } while (cursor.next());
+            pool.lose(session, events);
+        }
+        readUntil(session.now(), Long.MAX_VALUE);
     }
 
     /** After a failure in {@link #readUntil}: passes over the record that may have been read in part, as lost. */

@@ -21,7 +21,12 @@ final class PoolBook {
     private static final int MOST_SITES = 2000;
     private static final long AUDIT_EVERY_MICROS = 200_000;
 
-    private static final class SiteEntry {
+    /** The pools built at one place. */
+    static final class SiteEntry {
+        /** What the application called the first of them that had a worker. Among very many, it also serves those that have none. */
+        @Nullable
+        String name;
+
         int pools;
 
         @Nullable
@@ -73,7 +78,7 @@ final class PoolBook {
         ownSeries += own ? 1 : 0;
         int id = ++lastId;
         Series series = own ? null : site.shared;
-        PoolInfo info = describe(probe, id, series == null ? id : series.id);
+        PoolInfo info = describe(probe, site, id, series == null ? id : series.id);
         // The note that announces the pool has its true settings, and is read next.
         Settings settings = new Settings(Event.UNKNOWN, Event.UNKNOWN, Event.UNKNOWN, false, "unknown");
         if (series == null) {
@@ -81,8 +86,9 @@ final class PoolBook {
             site.shared = own ? site.shared : series;
         }
         QueueModel queue = new QueueModel(store, reused, probe.queue.fifo, probe.scheduled);
-        PoolState pool = new PoolState(this, probe, series, queue, info, settings, own);
+        PoolState pool = new PoolState(this, site, probe, series, queue, info, settings, own);
         pool.named = probe.firstWorkerName() != null;
+
         if (probe.memo instanceof PoolState earlier) {
             // What an earlier attach counted belongs to its run.
             pool.reported = earlier.reported;
@@ -95,11 +101,11 @@ final class PoolBook {
         return pool;
     }
 
-    private PoolInfo describe(PoolProbe probe, int id, int series) {
+    private PoolInfo describe(PoolProbe probe, SiteEntry site, int id, int series) {
         return new PoolInfo(
                 id,
                 series,
-                name(probe),
+                name(probe, site),
                 probe.origin.site,
                 probe.origin.inPlaceReason,
                 probe.poolClass,
@@ -109,9 +115,14 @@ final class PoolBook {
                 probe.origin.owner);
     }
 
-    private String name(PoolProbe probe) {
+    private String name(PoolProbe probe, SiteEntry entry) {
         String chosen = PoolNames.fromThread(probe.firstWorkerName());
         String site = probe.origin.site;
+        if (site != null && entry.name == null) {
+            entry.name = chosen;
+        } else if (probe.firstWorkerName() == null && entry.pools > OWN_SERIES_A_SITE / 2) {
+            chosen = entry.name;
+        }
         if (chosen != null || site == null) {
             return chosen != null ? chosen : probe.scheduled ? "scheduler" : "pool";
         }
@@ -125,7 +136,7 @@ final class PoolBook {
         boolean nameKnown = pool.probe.firstWorkerName() != null;
         if (nameKnown != pool.named || pool.probe.queue.capacity() != pool.info.queueCapacity()) {
             pool.named = nameKnown;
-            pool.info = describe(pool.probe, pool.info.id(), pool.info.series());
+            pool.info = describe(pool.probe, pool.site, pool.info.id(), pool.info.series());
             if (pool.info.id() == pool.series.id) {
                 pool.series.info = pool.info;
             }

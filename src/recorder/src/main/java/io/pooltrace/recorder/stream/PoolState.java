@@ -15,6 +15,7 @@ final class PoolState {
     private static final int SAMPLES_A_SECOND = 8;
 
     final PoolBook book;
+    final PoolBook.SiteEntry site;
     final PoolProbe probe;
     final Series series;
     final QueueModel queue;
@@ -34,6 +35,13 @@ final class PoolState {
 
     /** When a task last entered or left the queue. */
     long lastMoveNanos = -1;
+
+    long lastEnqueueMicros = Long.MIN_VALUE / 2;
+
+    /** When a task was last enqueued by another thread than the one before it. */
+    long lastRivalMicros = Long.MIN_VALUE / 2;
+
+    private int lastSubmitter;
 
     /** Reused while it stays true, so that a storm of rejections allocates nothing. */
     @Nullable
@@ -67,6 +75,7 @@ final class PoolState {
 
     PoolState(
             PoolBook book,
+            PoolBook.SiteEntry site,
             PoolProbe probe,
             Series series,
             QueueModel queue,
@@ -74,6 +83,7 @@ final class PoolState {
             Settings settings,
             boolean ownSeries) {
         this.book = book;
+        this.site = site;
         this.probe = probe;
         this.series = series;
         this.queue = queue;
@@ -88,6 +98,14 @@ final class PoolState {
             book.touch(this);
         }
         return series.window();
+    }
+
+    void enqueuedBy(ThreadState thread, long micros) {
+        if (thread.number != lastSubmitter && lastSubmitter != 0) {
+            lastRivalMicros = micros;
+        }
+        lastSubmitter = thread.number;
+        lastEnqueueMicros = micros;
     }
 
     void addWorkers(int change) {

@@ -43,6 +43,12 @@ final class QueueModel {
     /** Entries beyond the last true size that may just belong to tasks in a worker's or a submitter's hands. */
     private int excess;
 
+    /** The part of {@link #excess} that puts the next match in doubt. */
+    private int doubt;
+
+    /** For this many starts, the latest submission may not have reached the queue yet. */
+    private int startsInOverlap;
+
     private int leastExcess;
     private long excessSince;
     private long lastStartMicros;
@@ -80,6 +86,18 @@ final class QueueModel {
         }
     }
 
+    /**
+     * Notes the depth that a submitter measured after its offer. If tasks are missing from it, workers took them while the
+     * submitter was still on its way.
+     */
+    void measured(int depth) {
+        startsInOverlap = Math.max(0, depth() - excess - depth);
+    }
+
+    boolean submitterLags() {
+        return startsInOverlap > 0;
+    }
+
     void addRejected(int hash, Queued task) {
         if (rejected == null) {
             rejected = new TaskTable(store);
@@ -92,6 +110,7 @@ final class QueueModel {
     /** Takes the submission of a task that left the queue. False if none has its hash. */
     boolean take(int hash, long micros, Queued into) {
         lastStartMicros = micros;
+        startsInOverlap = Math.max(0, startsInOverlap - 1);
         int entry = queued.find(hash);
         if (entry != TaskTable.ABSENT && gone > 0 && fifo && queued.distance(entry) > 0) {
             // Those it overtook are the ones that left.
@@ -102,7 +121,7 @@ final class QueueModel {
         }
         if (entry != TaskTable.ABSENT && !queued.isDamaged()) {
             queued.read(entry, into);
-            if (((unseen | gone | excess) != 0 || eventsLost || !fifo) && isInDoubt(hash, entry, micros)) {
+            if (((unseen | gone | doubt) != 0 || eventsLost || !fifo) && isInDoubt(hash, entry, micros)) {
                 into.id = Task.NONE;
             }
             queued.remove(entry);
@@ -128,11 +147,14 @@ final class QueueModel {
         if (scheduled || !reused.contains(hash)) {
             return false;
         }
-        if (eventsLost || unseen > 0 || (gone > 0 && queued.size() > TWIN_REACH)) {
+        if (eventsLost || unseen > 0) {
             return true;
         }
+        if (gone > 0) {
+            return queued.size() > TWIN_REACH || queued.twinOf(entry, TWIN_REACH) != TaskTable.ABSENT;
+        }
         int rival = entry;
-        for (int i = 0; i < Math.min(gone + excess, TWIN_REACH); i++) {
+        for (int i = 0; i < Math.min(doubt, TWIN_REACH); i++) {
             int twin = queued.twinOf(rival, TWIN_REACH);
             if (twin == TaskTable.ABSENT) {
                 break;
@@ -173,11 +195,13 @@ final class QueueModel {
      * Corrects the picture by the queue's true size.
      *
      * @param inHand the most tasks that can be between a thread's report and the queue
+     * @param harmless how many of those cannot mislead the next match, because they are newest or will be audited again
      * @param undecided submissions with no decision yet, which may be in the queue
      * @return how many tasks are now known to have left unseen
      */
-    int audit(int size, long micros, int inHand, int undecided) {
+    int audit(int size, long micros, int inHand, int harmless, int undecided) {
         int drift = depth() - size;
+        doubt = Math.max(0, drift - harmless);
         if (drift <= 0) {
             excess = 0;
             int more = Math.max(0, -drift - undecided);
@@ -207,6 +231,7 @@ final class QueueModel {
         int known = count - Math.min(unseen, count);
         boolean mixed = unseen > 0 && queued.size() > 0;
         excess = 0;
+        doubt = 0;
         unseen -= count - known;
         gone += known;
         if (size == 0 && depth() == 0) {

@@ -41,6 +41,9 @@ final class ThreadState {
         }
     }
 
+    /** Tells threads apart without a reference to them. */
+    final int number = System.identityHashCode(this);
+
     /** Set once it has started a task. */
     @Nullable
     WorkerState worker;

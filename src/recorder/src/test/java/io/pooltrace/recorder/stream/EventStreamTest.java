@@ -53,7 +53,7 @@ class EventStreamTest {
         gate.release(100);
         pool.shutdown();
         assertThat(pool.awaitTermination(1, TimeUnit.MINUTES)).isTrue();
-        stream.readUntil(session.now());
+        stream.readUntil(session.now(), Long.MAX_VALUE);
         stream.finish();
         assertThat(output.events).isSortedAccordingTo(Comparator.comparingLong(Event::time));
         return output.totals();
@@ -136,7 +136,7 @@ class EventStreamTest {
                     public boolean offer(Runnable task) {
                         super.offer(task);
                         entered.acquireUninterruptibly();
-                        stream.readUntil(session.now());
+                        stream.readUntil(session.now(), Long.MAX_VALUE);
                         return true;
                     }
                 },
@@ -167,7 +167,7 @@ class EventStreamTest {
         for (int i = 0; i < tasks; i++) {
             pool.execute(NOTHING);
             if (i % 10_000 == 0) {
-                stream.readUntil(session.now());
+                stream.readUntil(session.now(), Long.MAX_VALUE);
             }
         }
         Counts totals = finish();

@@ -44,7 +44,7 @@ class QueueModelTest {
         for (int i = 0; i < 10; i++) {
             add(SAME, 0);
         }
-        assertThat(queue.audit(0, SECOND, 1, 0)).isEqualTo(10);
+        assertThat(queue.audit(0, SECOND, 1, 0, 0)).isEqualTo(10);
         add(SAME, SECOND);
         assertThat(take(SAME, SECOND + 5)).isEqualTo(11);
     }
@@ -53,7 +53,7 @@ class QueueModelTest {
     void aMatchThatOneUnseenPollWouldChangeIsUnknown() {
         add(SAME, 0);
         add(SAME, SECOND);
-        queue.audit(1, SECOND + 10, 2, 0);
+        queue.audit(1, SECOND + 10, 2, 0, 0);
         assertThat(take(SAME, SECOND + 20)).isEqualTo(Task.NONE);
     }
 
@@ -61,8 +61,8 @@ class QueueModelTest {
     void anUnseenPollIsCertainOnceNoWorkerOwnsUpToIt() {
         add(SAME, 0);
         add(SAME, SECOND);
-        queue.audit(1, 2 * SECOND, 2, 0);
-        assertThat(queue.audit(1, 3 * SECOND, 2, 0)).isEqualTo(1);
+        queue.audit(1, 2 * SECOND, 2, 0, 0);
+        assertThat(queue.audit(1, 3 * SECOND, 2, 0, 0)).isEqualTo(1);
         assertThat(take(SAME, 4 * SECOND)).isEqualTo(2);
     }
 
@@ -71,10 +71,10 @@ class QueueModelTest {
         for (int hash = 1; hash <= 20; hash++) {
             add(hash, hash);
         }
-        queue.audit(10, SECOND, 1, 0);
+        queue.audit(10, SECOND, 1, 0, 0);
         assertThat(take(11, SECOND)).isEqualTo(11);
         assertThat(queue.depth()).isEqualTo(9);
-        queue.audit(10, 2 * SECOND, 1, 0);
+        queue.audit(10, 2 * SECOND, 1, 0, 0);
         assertThat(take(999, 2 * SECOND)).isEqualTo(Task.NONE);
         assertThat(take(12, 2 * SECOND)).isEqualTo(12);
     }
@@ -85,7 +85,7 @@ class QueueModelTest {
         add(SAME, 1);
         queue.eventsLost();
         assertThat(take(SAME, SECOND)).isEqualTo(Task.NONE);
-        queue.audit(0, 2 * SECOND, 0, 0);
+        queue.audit(0, 2 * SECOND, 0, 0, 0);
         add(SAME, 2 * SECOND);
         assertThat(take(SAME, 3 * SECOND)).isEqualTo(3);
     }
