@@ -41,6 +41,7 @@ final class Tracer implements Runnable {
         Placement.exclude(options.exclude.toArray(new String[0]));
         run = Run.start(jdk, options, attached);
         transformer.addAdvice();
+        EarlyClasses.load();
         // Otherwise the stock pool must stay unloaded: an agent that starts after us may only change it as it loads.
         if (inPlaceReason == null) {
             jdk.defineInBootLoader(Jdk.SUBSTITUTION_CLASSES);
