@@ -10,6 +10,8 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Options as they reach a real JVM. Their spellings are the unit tests' business. */
 class OptionsIT extends AgentTest {
@@ -63,13 +65,19 @@ class OptionsIT extends AgentTest {
         assertThat(column(pools(), "name")).containsExactly("plain");
     }
 
-    @Test
-    void excludesThePackageOfASiteButNotOneThatOnlyStartsAlike() {
-        Result run = java(Guest.class).options("exclude=com.shop.agent.*").run().succeededQuietly();
+    @ParameterizedTest
+    @ValueSource(strings = {"com.shop.agent.*", "Guest", GUEST + ".main"})
+    void excludesThePackageClassOrMethodOfASite(String name) {
+        Result run = java(Guest.class).options("exclude=" + name).run().succeededQuietly();
+
         assertThat(run.value("hooked")).isEqualTo("3");
         assertThat(runFolders()).isEmpty();
+    }
 
-        assertGuestRecorded(java(Guest.class).options("exclude=com.shop.age").run(), SUBSTITUTED, SUBSTITUTED);
+    @Test
+    void butNotOneThatOnlyStartsAlike() {
+        assertGuestRecorded(
+                java(Guest.class).options("exclude=com.shop.age,Gues").run(), SUBSTITUTED, SUBSTITUTED);
     }
 
     @Test
