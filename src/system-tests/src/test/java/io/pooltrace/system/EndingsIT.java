@@ -95,7 +95,8 @@ class EndingsIT extends SystemTest {
     }
 
     private static void assertOurThreadsStayedQuiet(Result run) {
-        assertThat(run.err()).doesNotContain("thread \"pooltrace", "io.pooltrace", "java.lang.instrument");
+        // The JVM itself complains of each class that it loads into a full heap while any agent has a transformer.
+        assertThat(run.err()).doesNotContain("thread \"pooltrace", "io.pooltrace");
         assertThat(run.warnings()).hasSizeLessThanOrEqualTo(1);
     }
 

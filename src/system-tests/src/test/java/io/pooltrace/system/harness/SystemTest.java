@@ -125,14 +125,14 @@ public abstract class SystemTest {
                 .sum();
     }
 
-    /** Repeats the assertions until they hold. */
+    /** Repeats the assertions until they hold, ever less often, since each try may start a JVM. */
     public static void eventually(ThrowingRunnable assertions) {
         Awaitility.await()
                 .atMost(PATIENCE)
                 .pollInSameThread()
                 .dontCatchUncaughtExceptions()
                 .pollDelay(Duration.ZERO)
-                .pollInterval(Duration.ofMillis(100))
+                .pollInterval((tries, last) -> Duration.ofMillis(Math.min(2000, 50L * tries)))
                 .untilAsserted(assertions);
     }
 }
