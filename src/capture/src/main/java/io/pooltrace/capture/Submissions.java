@@ -10,8 +10,6 @@ import org.jspecify.annotations.Nullable;
  * decision: {@link #enqueued}, a worker launched with the task, {@link #rejecting}, or {@link #failed}.
  */
 public final class Submissions {
-    /** An audit costs a clock reading, so a thread at full speed makes one only this often. */
-    private static final long AUDIT_EVERY_NANOS = 100_000;
 
     private Submissions() {}
 
@@ -51,7 +49,7 @@ public final class Submissions {
         TaskType type = TaskType.ofTask(task, thread);
         String trace = kind == Word.REPEAT ? null : trace();
         Throwable sample = kind == Word.SUBMIT ? sample(pool, thread, type) : null;
-        if (thread.tick() >= thread.nextAuditNanos && pool.queue.cheapSize) {
+        if (thread.step() && pool.queue.cheapSize) {
             audit(pool, thread, Word.AUDIT);
         }
         thread.submitNanos = thread.nanos;
@@ -113,7 +111,7 @@ public final class Submissions {
     /** The thread has just read the clock. */
     static void audit(PoolProbe pool, ThreadProbe thread, int kind) {
         long before = thread.nanos;
-        thread.nextAuditNanos = before + AUDIT_EVERY_NANOS;
+
         int size = size(pool);
         long after = thread.tick();
         Lane lane = size < 0 ? null : thread.begin(pool, false);

@@ -7,6 +7,14 @@ import org.jspecify.annotations.Nullable;
 public final class ThreadProbe {
     private static final ThreadLocal<ThreadProbe> CURRENT = new ThreadLocal<>();
 
+    /** An audit costs a clock reading, so a thread at full speed makes one only this often. */
+    private static final long AUDIT_EVERY_NANOS = 100_000;
+
+    /** After a pause there is time to spare, and this many steps are each audited and timed at both ends. */
+    private static final int CAREFUL_STEPS = 16;
+
+    private static final long PAUSE_NANOS = 200_000;
+
     /** For the reader's own use. */
     public @Nullable Object memo;
 
@@ -23,7 +31,8 @@ public final class ThreadProbe {
     long nanos;
 
     long submitNanos;
-    long nextAuditNanos;
+    private long nextAuditNanos;
+    private int carefulSteps;
 
     /** Submissions that await their decision. They nest when a queue or a thread factory submits a task. */
     int undecided;
@@ -98,9 +107,23 @@ public final class ThreadProbe {
         return nanos;
     }
 
-    /** The time for a decision. In a thread's own lane its place says enough, which saves a clock reading. */
+    /** Reads the clock for a submission or a start, and says whether the queue should be audited first. */
+    boolean step() {
+        long last = nanos;
+        if (tick() - last > PAUSE_NANOS) {
+            carefulSteps = CAREFUL_STEPS;
+        } else if (carefulSteps > 0) {
+            carefulSteps--;
+        } else if (nanos < nextAuditNanos) {
+            return false;
+        }
+        nextAuditNanos = nanos + AUDIT_EVERY_NANOS;
+        return true;
+    }
+
+    /** The time for a decision. At full speed its place in the thread's own lane must do, to save a clock reading. */
     long decisionTime() {
-        return ownLane != null ? nanos : tick();
+        return ownLane != null && carefulSteps == 0 ? nanos : tick();
     }
 
     int nextRandom() {

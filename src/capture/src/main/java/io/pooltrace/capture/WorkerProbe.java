@@ -125,7 +125,7 @@ public final class WorkerProbe {
     }
 
     private void start(ThreadProbe me, Runnable task) {
-        if (me.tick() >= me.nextAuditNanos && audits && !hasFirstTask) {
+        if (me.step() && audits && !hasFirstTask) {
             Submissions.audit(pool, me, Word.AUDIT_AT_START);
         }
         long nanos = me.nanos;

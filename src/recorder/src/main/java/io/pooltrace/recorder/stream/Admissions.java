@@ -18,9 +18,6 @@ final class Admissions {
     /** Rejections further apart than this are separate incidents. */
     private static final long INCIDENT_GAP_MICROS = 600_000_000;
 
-    /** How long a submitter may be descheduled between its report and its offer. */
-    private static final long LAG_MICROS = 100_000;
-
     private static final Removal[] REMOVALS = Removal.values();
 
     private final Output output;
@@ -46,10 +43,13 @@ final class Admissions {
         long id = again && thread.lastHash == hash ? thread.lastId : Task.NONE;
         int kind = kinds.of(cursor.type, cursor.attachment);
         scratch.set(id, nanos / 1000, kind, parent == Task.NONE ? 0 : thread.parentSlot(), cursor.trace);
-        acting.pool.lastMoveNanos = nanos;
+        acting.pool.lastMoveNanos = Math.max(acting.pool.lastMoveNanos, nanos);
 
         boolean more = cursor.next();
-        if (more && cursor.nanos == nanos && cursor.contextMemo == acting && isDecision(cursor.kind)) {
+        if (more && cursor.contextMemo == acting && isDecision(cursor.kind)) {
+            if (cursor.kind == Word.ENQUEUED) {
+                acting.pool.offers.saw(acting, nanos, cursor.nanos, cursor.payload);
+            }
             return decide(cursor, acting, hash, parent, scratch);
         }
         Undecided submission = new Undecided(acting.pool, acting.source(), hash, parent);
@@ -84,10 +84,7 @@ final class Admissions {
             return rejected(cursor, acting, hash, parent, task);
         }
         acting.pool.queue.add(hash, task);
-        acting.pool.enqueuedBy(acting.thread, task.micros);
-        if (cursor.payload >= 0) {
-            acting.pool.queue.measured(cursor.payload);
-        }
+
         enqueued(acting.pool, acting.source(), parent, task, cursor.payload);
         return cursor.next();
     }
@@ -112,7 +109,8 @@ final class Admissions {
 
     /** Finds the submission of a task that has left the queue. Its id is none if that is not known. */
     void match(PoolState pool, int hash, long nanos, Queued into) {
-        pool.lastMoveNanos = nanos;
+        pool.lastMoveNanos = Math.max(pool.lastMoveNanos, nanos);
+        pool.offers.taken();
         if (!pool.queue.take(hash, nanos / 1000, into)) {
             matchElsewhere(pool, hash, into);
         }
@@ -262,11 +260,11 @@ final class Admissions {
         int inHand = pool.workers + activeLanes - 1;
         int harmless = pool.probe.queue.cheapSize ? inHand : 0;
         if (cursor.kind == Word.AUDIT_AT_START) {
-            boolean lags = pool.queue.submitterLags() || micros - pool.lastRivalMicros < LAG_MICROS;
-            boolean mayLag = lags || (!pool.probe.queue.freeSize && micros - pool.lastEnqueueMicros < LAG_MICROS);
-            inHand = Math.max(0, pool.workers - 1) + (mayLag ? activeLanes - 1 : 0);
-            harmless = lags ? activeLanes - 1 : 0;
+            int submitters = activeLanes - 1;
+            inHand = Math.max(0, pool.workers - 1) + (pool.offers.mayLag(cursor.nanos) ? submitters : 0);
+            harmless = pool.offers.seemsToLag(cursor.nanos, before - cursor.payload) ? submitters : 0;
         }
+        pool.queue.servedBy(pool.workers);
         int left = pool.queue.audit(cursor.payload, micros, inHand, harmless, pool.undecided.size());
         if (micros <= pool.lostUntilMicros) {
             pool.queue.eventsLost();

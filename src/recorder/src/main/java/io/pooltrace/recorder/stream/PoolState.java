@@ -36,12 +36,7 @@ final class PoolState {
     /** When a task last entered or left the queue. */
     long lastMoveNanos = -1;
 
-    long lastEnqueueMicros = Long.MIN_VALUE / 2;
-
-    /** When a task was last enqueued by another thread than the one before it. */
-    long lastRivalMicros = Long.MIN_VALUE / 2;
-
-    private int lastSubmitter;
+    final Offers offers = new Offers();
 
     /** Reused while it stays true, so that a storm of rejections allocates nothing. */
     @Nullable
@@ -98,14 +93,6 @@ final class PoolState {
             book.touch(this);
         }
         return series.window();
-    }
-
-    void enqueuedBy(ThreadState thread, long micros) {
-        if (thread.number != lastSubmitter && lastSubmitter != 0) {
-            lastRivalMicros = micros;
-        }
-        lastSubmitter = thread.number;
-        lastEnqueueMicros = micros;
     }
 
     void addWorkers(int change) {

@@ -11,7 +11,10 @@ import org.jspecify.annotations.Nullable;
  * there a match that could be wrong reads as unknown.
  */
 final class QueueModel {
-    /** Two candidates this close in time give the same answer for any purpose. */
+    /** Two candidates this close in time are as good as one. */
+    private static final long SAME_MOMENT_MICROS = 20;
+
+    /** The same for tasks that several workers took at once, where either order is true. */
     private static final long SAME_WAIT_MICROS = 1000;
 
     /** No worker takes so long between taking a task and saying so. */
@@ -46,13 +49,11 @@ final class QueueModel {
     /** The part of {@link #excess} that puts the next match in doubt. */
     private int doubt;
 
-    /** For this many starts, the latest submission may not have reached the queue yet. */
-    private int startsInOverlap;
-
     private int leastExcess;
     private long excessSince;
     private long lastStartMicros;
     private boolean eventsLost;
+    private boolean severalWorkers;
     private int lastHash;
     private int sameHashRun;
 
@@ -86,16 +87,8 @@ final class QueueModel {
         }
     }
 
-    /**
-     * Notes the depth that a submitter measured after its offer. If tasks are missing from it, workers took them while the
-     * submitter was still on its way.
-     */
-    void measured(int depth) {
-        startsInOverlap = Math.max(0, depth() - excess - depth);
-    }
-
-    boolean submitterLags() {
-        return startsInOverlap > 0;
+    void servedBy(int workers) {
+        severalWorkers = workers > 1;
     }
 
     void addRejected(int hash, Queued task) {
@@ -110,7 +103,6 @@ final class QueueModel {
     /** Takes the submission of a task that left the queue. False if none has its hash. */
     boolean take(int hash, long micros, Queued into) {
         lastStartMicros = micros;
-        startsInOverlap = Math.max(0, startsInOverlap - 1);
         int entry = queued.find(hash);
         if (entry != TaskTable.ABSENT && gone > 0 && fifo && queued.distance(entry) > 0) {
             // Those it overtook are the ones that left.
@@ -162,7 +154,8 @@ final class QueueModel {
             rival = twin;
         }
         long since = queued.microsAt(entry);
-        return queued.microsAt(rival) - since > Math.max(SAME_WAIT_MICROS, (micros - since) / 20);
+        long tolerance = severalWorkers ? Math.max(SAME_WAIT_MICROS, (micros - since) / 20) : SAME_MOMENT_MICROS;
+        return queued.microsAt(rival) - since > tolerance;
     }
 
     /** For a task that {@link #take} did not know. True if it had been rejected. */
