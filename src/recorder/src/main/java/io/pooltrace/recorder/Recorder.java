@@ -147,7 +147,8 @@ public final class Recorder implements Runnable {
         outputs.summary(new Summary.RunEnd(stream.time(), how));
         reportFault();
         finished = true;
-        outputs.close(stream.time(), deadlineNanoTime);
+        // Early enough for a stalled disk or log to be named before the JVM halts.
+        outputs.close(stream.time(), deadlineNanoTime - CLOSE_NANOS / 4);
     }
 
     private void cycle(EventStream stream, Outputs outputs) {
