@@ -1,0 +1,4 @@
+<!-- ArchUnit logs every class that it reads. -->
+<configuration>
+  <root level="WARN"/>
+</configuration>
