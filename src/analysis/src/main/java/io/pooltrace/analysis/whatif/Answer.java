@@ -1,0 +1,49 @@
+package io.pooltrace.analysis.whatif;
+
+import io.pooltrace.recording.PoolInfo;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a pool would have done.
+ *
+ * @param replayed the replay of the recorded settings, to be held against {@code recorded}
+ * @param maxWaitMicros the limit that was searched for, if any
+ * @param tuned what is predicted if the queue stays as it is; null unless both it and other settings are to change
+ */
+public record Answer(
+        PoolInfo pool,
+        Sizing recordedSizing,
+        Figures recorded,
+        Figures replayed,
+        Sizing sizing,
+        double load,
+        Figures predicted,
+        @Nullable Long maxWaitMicros,
+        @Nullable Figures tuned,
+        List<Caveat> caveats) {
+
+    /** Whether the replay of the recorded settings came close to what happened. */
+    public boolean isFaithful() {
+        return replayed.isCloseTo(recorded);
+    }
+
+    /** Whether settings were searched for in vain. */
+    public boolean missesLimit() {
+        return maxWaitMicros != null && !predicted.meets(maxWaitMicros);
+    }
+
+    /** Whether there is anything to put into effect. */
+    public boolean proposesChange() {
+        return !missesLimit() && !sizing.equals(recordedSizing);
+    }
+
+    /** Whether some of that can be done to a running pool. */
+    public boolean isTunable() {
+        return proposesChange() && sizing.differsBeyondQueue(recordedSizing);
+    }
+
+    public List<Recipe> recipes() {
+        return proposesChange() ? Recipe.of(pool, sizing, recordedSizing) : List.of();
+    }
+}

@@ -1,0 +1,77 @@
+package io.pooltrace.analysis.whatif;
+
+import io.pooltrace.recording.TaskKind;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SplittableRandom;
+
+/** Keeps an even sample of each task type's run times, to draw from for tasks that have none. The seed is fixed. */
+final class RunTimes {
+    private static final long SEED = 1;
+    private static final int SAMPLE_SIZE = 1 << 14;
+
+    /** Further types share the sample of all tasks, which is number 0. */
+    private static final int MOST_TYPES = 128;
+
+    private final SplittableRandom random = new SplittableRandom(SEED);
+    private final Map<String, Integer> numbers = new HashMap<>();
+    private final List<Sample> samples = new ArrayList<>(List.of(new Sample()));
+    private TaskKind lastKind = TaskKind.UNKNOWN;
+    private int lastNumber;
+    private long longest;
+
+    private final class Sample {
+        private final Column values = new Column();
+        private long seen;
+
+        void add(long micros) {
+            if (++seen <= SAMPLE_SIZE) {
+                values.add(micros);
+                return;
+            }
+            long place = (long) (random.nextDouble() * (double) seen);
+            if (place < SAMPLE_SIZE) {
+                values.set((int) place, micros);
+            }
+        }
+    }
+
+    int typeOf(TaskKind kind) {
+        if (!kind.type().equals(lastKind.type())) {
+            if (samples.size() < MOST_TYPES && numbers.putIfAbsent(kind.type(), samples.size()) == null) {
+                samples.add(new Sample());
+            }
+            lastKind = kind;
+            lastNumber = numbers.getOrDefault(kind.type(), 0);
+        }
+        return lastNumber;
+    }
+
+    void add(int type, long micros) {
+        longest = Math.max(longest, micros);
+        samples.get(0).add(micros);
+        if (type != 0) {
+            samples.get(type).add(micros);
+        }
+    }
+
+    boolean isEmpty() {
+        return !knows(0);
+    }
+
+    boolean knows(int type) {
+        return samples.get(type).seen > 0;
+    }
+
+    long longest() {
+        return longest;
+    }
+
+    /** From all tasks if none of that type finished. */
+    long draw(int type) {
+        Column values = samples.get(knows(type) ? type : 0).values;
+        return values.get(random.nextInt(values.size()));
+    }
+}

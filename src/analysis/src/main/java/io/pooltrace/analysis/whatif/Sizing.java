@@ -1,0 +1,9 @@
+package io.pooltrace.analysis.whatif;
+
+
+/** The settings that a question can change. {@code queue} is 0 for a hand-off queue, or {@link PoolInfo#UNBOUNDED}. */
+public record Sizing(int core, int max, int queue, long keepAliveMicros) {
+    boolean differsBeyondQueue(Sizing other) {
+        return core != other.core || max != other.max || keepAliveMicros != other.keepAliveMicros;
+    }
+}

@@ -1,0 +1,133 @@
+package io.pooltrace.analysis.whatif;
+
+import io.pooltrace.recording.TaskKind;
+import java.util.Arrays;
+
+/** Each submitted task's arrival and run time, joined by its id. Ids rise in order of arrival. */
+final class TaskLedger {
+    static final int BYTES_A_TASK = 12;
+    static final int ABSENT = -1;
+
+    final Column gaps = new Column();
+
+    /** Until a task's run time is known, its cell holds the complement of its type, which is negative. */
+    final Column runs = new Column();
+
+    private final Column ids = new Column();
+    private final RunTimes runTimes = new RunTimes();
+    private long firstId;
+    private long lastId;
+    private long lastArrival;
+
+    /** Pairs of index and start time. Those of finished tasks are cleared out when it is full. */
+    private long[] starts = new long[1024];
+
+    private int startsUsed;
+
+    /**
+     * @param drawn tasks with no run time of their own
+     * @param untyped those of them of whose type none finished
+     * @param stuck tasks still running at the end, after longer than any other took
+     */
+    record Guesses(long drawn, long untyped, long stuck) {}
+
+    int size() {
+        return ids.size();
+    }
+
+    /** False if it has come before, as it does when a handler submits it again. */
+    boolean arrived(long id, long time, TaskKind kind) {
+        if (id <= lastId) {
+            return false;
+        }
+        if (size() == 0) {
+            firstId = id;
+        }
+        ids.add(id - firstId);
+        gaps.add(Math.max(0, time - lastArrival));
+        runs.add(~runTimes.typeOf(kind));
+        lastId = id;
+        lastArrival = Math.max(lastArrival, time);
+        return true;
+    }
+
+    int indexOf(long id) {
+        if (size() == 0 || id < firstId || id > lastId) {
+            return ABSENT;
+        }
+        // Where it is if no other pool took an id since; it cannot be earlier.
+        int low = (int) Math.max(0, size() - 1 - (lastId - id));
+        int high = size() - 1;
+        for (int at = low; low <= high; at = (low + high) >>> 1) {
+            long difference = ids.get(at) - (id - firstId);
+            if (difference == 0) {
+                return at;
+            } else if (difference < 0) {
+                low = at + 1;
+            } else {
+                high = at - 1;
+            }
+        }
+        return ABSENT;
+    }
+
+    void started(int index, long time) {
+        if (startsUsed == starts.length) {
+            forgetFinished();
+            if (startsUsed > starts.length / 2) {
+                starts = Arrays.copyOf(starts, 2 * starts.length);
+            }
+        }
+        starts[startsUsed++] = index;
+        starts[startsUsed++] = time;
+    }
+
+    private void forgetFinished() {
+        int kept = 0;
+        for (int i = 0; i < startsUsed; i += 2) {
+            if (runs.get((int) starts[i]) < 0) {
+                starts[kept++] = starts[i];
+                starts[kept++] = starts[i + 1];
+            }
+        }
+        startsUsed = kept;
+    }
+
+    /** {@code typical} is false for a cancelled task, whose run time says nothing of its type. */
+    void ran(int index, long micros, boolean typical) {
+        long cell = runs.get(index);
+        if (cell < 0 && typical) {
+            runTimes.add((int) ~cell, micros);
+        }
+        runs.set(index, micros);
+    }
+
+    /** Gives every task a run time. One that is still running at {@code end} takes at least as long as it has. */
+    Guesses complete(long end) {
+        if (runTimes.isEmpty()) {
+            throw new Declined("none of its tasks ran to an end, so there are no run times to replay."
+                    + " `pooltrace diagnose` says what they are waiting for");
+        }
+        long drawn = 0;
+        long untyped = 0;
+        long stuck = 0;
+        for (int i = 0; i < startsUsed; i += 2) {
+            int index = (int) starts[i];
+            if (runs.get(index) < 0) {
+                long soFar = end - starts[i + 1];
+                runs.set(index, Math.max(soFar, runTimes.draw((int) ~runs.get(index))));
+                stuck += soFar > runTimes.longest() ? 1 : 0;
+                drawn++;
+            }
+        }
+        for (int index = 0; index < runs.size(); index++) {
+            long cell = runs.get(index);
+            if (cell < 0) {
+                runs.set(index, runTimes.draw((int) ~cell));
+                untyped += runTimes.knows((int) ~cell) ? 0 : 1;
+                drawn++;
+            }
+        }
+        return new Guesses(drawn, untyped, stuck);
+    }
+}

@@ -1,0 +1,289 @@
+package io.pooltrace.analysis.whatif;
+
+import io.pooltrace.analysis.RunHistory;
+import io.pooltrace.analysis.Series;
+import io.pooltrace.capture.Fate;
+import io.pooltrace.capture.Outcome;
+import io.pooltrace.capture.RejectReason;
+import io.pooltrace.capture.Removal;
+import io.pooltrace.recording.Counter;
+import io.pooltrace.recording.Durations;
+import io.pooltrace.recording.Event;
+import io.pooltrace.recording.EventSink;
+import io.pooltrace.recording.PoolInfo;
+import io.pooltrace.recording.Rejection;
+import io.pooltrace.recording.Source;
+import io.pooltrace.recording.Task;
+import io.pooltrace.recording.TaskKind;
+import io.pooltrace.recording.store.Span;
+import io.pooltrace.recording.text.Text;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Collects one pool's traffic from the events of a span. It declines what it can before any event is read. */
+public final class TrafficReader implements EventSink {
+    /** Up to one task in this many may be missing from the recording, or unaccounted for. */
+    private static final int TOLERATED = 100;
+
+    private static final int EVENTS_A_TASK = 3;
+
+    /** The share of the heap that the tasks may take. */
+    private static final double HEAP_SHARE = 0.55;
+
+    private final RunHistory history;
+    private final Series series;
+    private final int seriesId;
+    private final Span span;
+    private final QueueKind queueKind;
+    private final long mostTasks;
+    private final long lostEvents;
+    private final long surelySubmitted;
+
+    private final TaskLedger ledger = new TaskLedger();
+    private final Submitters submitters = new Submitters();
+    private final Staffing staffing;
+    private final Durations.Builder waits = new Durations.Builder();
+    private final Column backlogRunning = new Column();
+    private final Column backlogQueued = new Column();
+
+    private long latestTime;
+    private long end;
+
+    /** Whatever a worker started before this was in the pool before the span, if it has no arrival. */
+    private long firstStartFromQueue = Long.MAX_VALUE;
+
+    private int peakQueue;
+    private long rejected;
+    private long resubmitted;
+    private long ranOnCaller;
+    private long noThread;
+    private long afterShutdown;
+    private long stillQueued;
+    private long displaced;
+    private long removed;
+    private long strangers;
+    private long nested;
+
+    /** {@code whole} is the uncut history. Single events must be held for all of {@code span}. */
+    public TrafficReader(RunHistory whole, Series pool, Span span, long heapBytes) {
+        this.span = span;
+        history = whole.between(span.from(), span.to());
+        series = pool.between(span.from(), span.to());
+        seriesId = pool.id();
+        queueKind = QueueKind.of(pool.pool());
+        if (pool.status().totals().get(Counter.POOLS_CREATED) > 1) {
+            throw new Declined("it stands for many pools of one site, which share their numbers. Name an earlier one by"
+                    + " its id");
+        }
+        staffing = new Staffing(whole, series, span.from());
+        end = span.to() - span.from();
+        mostTasks = Math.min(WhatIf.MOST_TASKS, (long) (heapBytes * HEAP_SHARE) / TaskLedger.BYTES_A_TASK);
+        lostEvents = series.total(Counter.LOST);
+        surelySubmitted = series.windows().stream()
+                .filter(window -> window.start() >= span.from() && window.time() <= span.to())
+                .mapToLong(window -> window.counts().get(Counter.SUBMITTED))
+                .sum();
+        checkRoomFor(surelySubmitted);
+        if (lostEvents * TOLERATED > EVENTS_A_TASK * series.total(Counter.SUBMITTED)) {
+            throw incomplete(Text.count(lostEvents) + " of its events were lost");
+        }
+    }
+
+    private void checkRoomFor(long tasks) {
+        if (tasks > mostTasks) {
+            throw new Declined("it had more than the " + Text.count(mostTasks) + " tasks that fit. Choose a shorter span"
+                    + " with --since and --until" + (mostTasks < WhatIf.MOST_TASKS ? ", or give java a larger -Xmx" : ""));
+        }
+    }
+
+    private static Declined incomplete(String what) {
+        return new Declined(what + ", so a replay would understate its traffic. Choose a complete span with --since and"
+                + " --until; `pooltrace log --event events-lost` shows the losses");
+    }
+
+    /** The time of the last submission read. */
+    public long latestTime() {
+        return latestTime;
+    }
+
+    @Override
+    public void event(Event event) {
+        PoolInfo pool = event.pool();
+        if (event instanceof Event.TaskFinished finish) {
+            boolean typical = finish.outcome() != Outcome.CANCELLED;
+            finished(finish.time(), finish.pool(), finish.task().id(), finish.runMicros(), typical);
+        } else if (pool != null && pool.series() == seriesId) {
+            ownEvent(event, new Source(pool, Objects.requireNonNullElse(event.thread(), "")));
+        }
+    }
+
+    private void ownEvent(Event event, Source source) {
+        long time = event.time();
+        staffing.event(event, time - span.from());
+        Task task = event.task();
+        if (task == null) {
+            return;
+        }
+        if (event instanceof Event.TaskEnqueued queued) {
+            enqueued(time, source, task.id(), task.parent(), task.kind(), null, queued.depth());
+        } else if (event instanceof Event.TaskRejected refused) {
+            rejected(time, source, task.id(), task.parent(), task.kind(), null, refused.rejection());
+        } else if (event instanceof Event.TaskStarted start) {
+            started(time, source, task.id(), task.kind(), null, start.waitMicros());
+        } else if (event instanceof Event.WorkerCreated) {
+            arrived(time, source, task.id(), task.parent(), task.kind());
+            stillQueued++;
+        } else if (event instanceof Event.TaskRemoved removal) {
+            removed(removal);
+        }
+    }
+
+    private boolean arrived(long time, Source source, long task, long parent, TaskKind kind) {
+        if (!ledger.arrived(task, time - span.from(), kind)) {
+            return false;
+        }
+        checkRoomFor(ledger.size());
+        latestTime = time;
+        submitters.submitted(source.thread(), task, parent, time);
+        nested += parent != Task.NONE && ledger.indexOf(parent) != TaskLedger.ABSENT ? 1 : 0;
+        return true;
+    }
+
+    @Override
+    public void enqueued(
+            long time, Source source, long task, long parent, TaskKind kind, @Nullable String trace, int depth) {
+        if (source.pool().series() == seriesId) {
+            arrived(time, source, task, parent, kind);
+            stillQueued++;
+            peakQueue = Math.max(peakQueue, depth);
+        }
+    }
+
+    @Override
+    public void rejected(
+            long time,
+            Source source,
+            long task,
+            long parent,
+            TaskKind kind,
+            @Nullable String trace,
+            Rejection rejection) {
+        if (source.pool().series() != seriesId) {
+            return;
+        }
+        if (rejection.reason() == RejectReason.SHUT_DOWN) {
+            afterShutdown++;
+        } else if (arrived(time, source, task, parent, kind)) {
+            rejected++;
+            resubmitted += rejection.fate() == Fate.RESUBMITTED ? 1 : 0;
+            ranOnCaller += rejection.fate() == Fate.RAN_ON_CALLER ? 1 : 0;
+            noThread += rejection.reason() == RejectReason.NO_THREAD ? 1 : 0;
+            peakQueue = Math.max(peakQueue, rejection.depth());
+        }
+    }
+
+    @Override
+    public void started(long time, Source source, long task, TaskKind kind, @Nullable String trace, long waitMicros) {
+        int index = source.pool().series() == seriesId ? ledger.indexOf(task) : TaskLedger.ABSENT;
+        if (index == TaskLedger.ABSENT) {
+            return;
+        }
+        long since = time - span.from();
+        ledger.started(index, since);
+        stillQueued--;
+        waits.add(waitMicros);
+        if (!staffing.started(task, since, waitMicros)) {
+            firstStartFromQueue = Math.min(firstStartFromQueue, since);
+        }
+    }
+
+    @Override
+    public void completed(long time, Source source, long task, TaskKind kind, @Nullable String trace, long runMicros) {
+        finished(time, source.pool(), task, runMicros, true);
+    }
+
+    private void finished(long time, PoolInfo pool, long task, long runMicros, boolean typical) {
+        submitters.parentEnded(task);
+        if (pool.series() != seriesId) {
+            return;
+        }
+        long since = time - span.from();
+        staffing.workerFreed(since);
+        submitters.ended(task, time);
+        int index = ledger.indexOf(task);
+        if (index != TaskLedger.ABSENT) {
+            if (runMicros >= 0) {
+                ledger.ran(index, runMicros, typical);
+            }
+        } else if (staffing.beganInSpan() || (runMicros >= 0 && since - runMicros > firstStartFromQueue)) {
+            strangers++;
+        } else if (runMicros >= 0 && runMicros < since) {
+            backlogQueued.add(runMicros);
+            checkRoomFor(ledger.size() + backlogQueued.size());
+        } else if (runMicros >= 0 || backlogRunning.size() < staffing.firstWorkers()) {
+            backlogRunning.add(since);
+        }
+    }
+
+    private void removed(Event.TaskRemoved event) {
+        int index = ledger.indexOf(event.task().id());
+        if (event.removal() == Removal.DRAINED) {
+            end = Math.min(end, event.time() - span.from());
+        } else if (event.removal() == Removal.DISCARDED) {
+            displaced++;
+            stillQueued -= index == TaskLedger.ABSENT ? 0 : 1;
+        } else if (index != TaskLedger.ABSENT) {
+            ledger.ran(index, 0, false);
+            removed++;
+            stillQueued--;
+        }
+    }
+
+    /** Call it once, after the last event. */
+    public WhatIf finish() {
+        int tasks = ledger.size();
+        long missing = surelySubmitted - tasks - afterShutdown;
+        if (missing * TOLERATED > surelySubmitted) {
+            throw incomplete(Text.count(missing) + " of its " + Text.count(surelySubmitted) + " tasks are not on record");
+        } else if (strangers * TOLERATED > tasks) {
+            throw new Declined(Text.count(strangers, "task") + " ran that cannot be matched to a submission, as when the"
+                    + " application fills the queue itself");
+        } else if (tasks == 0) {
+            throw new Declined("it was given no task in this span");
+        }
+        TaskLedger.Guesses guesses = ledger.complete(span.to() - span.from());
+        for (int i = 0; i < backlogQueued.size(); i++) {
+            backlogRunning.add(backlogQueued.get(i));
+        }
+        Traffic traffic = new Traffic(
+                series.pool(),
+                staffing.firstSettings(),
+                staffing.firstWorkers(),
+                backlogRunning,
+                ledger.gaps,
+                ledger.runs,
+                staffing.changes(),
+                staffing.mechanics(queueKind, overflow()),
+                stillQueued > 0 ? end : Long.MAX_VALUE,
+                new Figures(tasks, rejected, waits.build(), staffing.peakWorkers(), peakQueue));
+        Caveats.Seen seen = new Caveats.Seen(
+                guesses,
+                submitters.waitForResults(tasks),
+                nested,
+                ranOnCaller,
+                afterShutdown,
+                noThread,
+                removed + series.total(Counter.LEFT_UNSEEN),
+                Math.max(0, stillQueued),
+                lostEvents > 0 || missing > 0 || strangers > 0);
+        return new WhatIf(traffic, CpuUse.of(history, series), seen);
+    }
+
+    private Traffic.Overflow overflow() {
+        if (displaced > 0 || series.settings().policy().equals("DiscardOldestPolicy")) {
+            return Traffic.Overflow.DISPLACES_OLDEST;
+        }
+        boolean cameBack = rejected > 0 && 2 * (resubmitted + series.total(Counter.REQUEUED)) > rejected;
+        return cameBack ? Traffic.Overflow.WAITS : Traffic.Overflow.LEAVES;
+    }
+}

@@ -1,0 +1,63 @@
+package io.pooltrace.analysis.whatif;
+
+import io.pooltrace.recording.text.Text;
+import org.jspecify.annotations.Nullable;
+
+/** Answers questions about one pool's recorded traffic. */
+public final class WhatIf {
+    /** The most tasks in one replay, with the load applied. It takes a bit of memory for each. */
+    static final long MOST_TASKS = 200_000_000;
+
+    private final Traffic traffic;
+    private final CpuUse cpu;
+    private final Caveats.Seen seen;
+    private final int usefulThreads;
+
+    WhatIf(Traffic traffic, CpuUse cpu, Caveats.Seen seen) {
+        this.traffic = traffic;
+        this.cpu = cpu;
+        this.seen = seen;
+        usefulThreads = cpu.usefulThreads(traffic.recorded().peakThreads());
+    }
+
+    /** With {@code maxWaitMicros}, searches among the settings that {@code asked} leaves open. */
+    public Answer answer(Proposal asked, @Nullable Long maxWaitMicros) {
+        check(asked);
+        Figures replayed = new Replay(traffic, Proposal.AS_RECORDED, Integer.MAX_VALUE).playAsFarAsRecorded();
+        Proposal proposal = maxWaitMicros == null ? asked : new Search(traffic, asked, maxWaitMicros, usefulThreads).run();
+        Figures predicted = play(proposal);
+        Sizing recorded = traffic.sizing(Proposal.AS_RECORDED);
+        Sizing sizing = traffic.sizing(proposal);
+        boolean inTwoSteps = sizing.queue() != recorded.queue() && sizing.differsBeyondQueue(recorded);
+        return new Answer(
+                traffic.pool(),
+                recorded,
+                traffic.recorded(),
+                replayed,
+                sizing,
+                asked.load(),
+                predicted,
+                maxWaitMicros,
+                inTwoSteps ? play(proposal.withQueue(recorded.queue())) : null,
+                Caveats.of(traffic, cpu, seen, proposal, predicted));
+    }
+
+    private Figures play(Proposal proposal) {
+        return new Replay(traffic, proposal, usefulThreads).play();
+    }
+
+    private void check(Proposal asked) {
+        Sizing sizing = traffic.sizing(asked);
+        long tasks = Math.round(traffic.recorded().submitted() * asked.load());
+        if (tasks > MOST_TASKS) {
+            throw new Declined("that load makes " + Text.count(tasks, "task") + ", and a replay takes at most "
+                    + Text.count(MOST_TASKS) + ". Choose a shorter span with --since and --until");
+        } else if (tasks == 0) {
+            throw new Declined("that load leaves none of its tasks");
+        } else if (sizing.queue() == 0 && traffic.mechanics().queue() == QueueKind.GROW_FIRST) {
+            throw new Declined("Tomcat's queue must hold at least one task");
+        } else if (sizing.keepAliveMicros() == 0 && traffic.lastSettings().coreTimesOut()) {
+            throw new Declined("its core threads time out, and such a pool refuses a keep-alive of zero");
+        }
+    }
+}

@@ -1,0 +1,5 @@
+/** The {@code what-if} command. */
+@NullMarked
+package io.pooltrace.cli.whatif;
+
+import org.jspecify.annotations.NullMarked;
