@@ -160,8 +160,14 @@ final class Bench {
 
     /** What {@code pools --json} says of the run that {@code recorded} made. */
     JsonNode pools(Child recorded) throws IOException {
-        try (Child command =
-                startCommand(List.of("pools", "--json", recording(recorded).toString()))) {
+        return json(recorded, List.of("pools"));
+    }
+
+    /** What a command says of that run, with {@code --json}. */
+    JsonNode json(Child recorded, List<String> words) throws IOException {
+        List<String> arguments = new ArrayList<>(words);
+        arguments.addAll(List.of("--json", recording(recorded).toString()));
+        try (Child command = startCommand(arguments)) {
             ByteArrayOutputStream json = new ByteArrayOutputStream();
             command.finish(json);
             return new ObjectMapper().readTree(json.toByteArray());

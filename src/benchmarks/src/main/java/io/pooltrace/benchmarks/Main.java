@@ -37,7 +37,8 @@ public final class Main implements Callable<Integer> {
         STEADY,
         IDLE,
         SPRING,
-        COMMANDS;
+        COMMANDS,
+        ACCURACY;
 
         @Override
         public String toString() {
@@ -105,6 +106,7 @@ public final class Main implements Callable<Integer> {
             case IDLE -> QuietSuite.run(bench, ours, 0);
             case SPRING -> new SpringSuite(bench).run(ours);
             case COMMANDS -> new CommandSuite(bench).run();
+            case ACCURACY -> new AccuracySuite(bench).run();
         }
     }
 }

@@ -54,13 +54,20 @@ final class Caveats {
         String processors = Text.count(cpu.processors(), "processor");
         if (cpu.tasksCompute()) {
             int useful = cpu.usefulThreads(traffic.recorded().peakThreads());
-            warn("cpu-bound", "The tasks are CPU-bound and the JVM has " + processors + ", so more threads than that"
-                    + " cannot help. Beyond " + Text.count(useful, "running task") + " the replay slows each one down:"
-                    + " they wait less and run longer."
-                    + (useful > cpu.processors() ? " With fewer threads, each would run faster than it assumes." : ""));
+            warn(
+                    "cpu-bound",
+                    "The tasks are CPU-bound and the JVM has " + processors + ", so more threads than that"
+                            + " cannot help. Beyond " + Text.count(useful, "running task")
+                            + " the replay slows each one down:"
+                            + " they wait less and run longer."
+                            + (useful > cpu.processors()
+                                    ? " With fewer threads, each would run faster than it assumes."
+                                    : ""));
         } else if (cpu.exhausted()) {
-            warn("cpu-exhausted", "The JVM had no CPU to spare on its " + processors + ". More threads or more load"
-                    + " would make tasks run longer than the replay assumes.");
+            warn(
+                    "cpu-exhausted",
+                    "The JVM had no CPU to spare on its " + processors + ". More threads or more load"
+                            + " would make tasks run longer than the replay assumes.");
         }
     }
 
@@ -68,22 +75,32 @@ final class Caveats {
         boolean callerRuns = seen.ranOnCaller() > 0
                 || (predicted.rejected() > 0 && traffic.lastSettings().policy().equals("CallerRunsPolicy"));
         if (callerRuns || traffic.mechanics().overflow() == Traffic.Overflow.WAITS) {
-            warn("submitters-held", (callerRuns ? "A rejected task runs on its submitter" : "A rejected task holds its"
-                    + " submitter until there is room") + ", which delays the next ones. With fewer rejections than"
-                    + " recorded, tasks would arrive faster than in the replay, and with more, slower.");
+            warn(
+                    "submitters-held",
+                    (callerRuns
+                                    ? "A rejected task runs on its submitter"
+                                    : "A rejected task holds its" + " submitter until there is room")
+                            + ", which delays the next ones. With fewer rejections than"
+                            + " recorded, tasks would arrive faster than in the replay, and with more, slower.");
         }
         if (seen.submittersWait()) {
-            warn("closed-loop", "Submitters seem to wait for results before they submit more, so arrivals would change"
-                    + " with the settings: a faster pool would get more tasks, and a slower one fewer. The replay keeps"
-                    + " the recorded arrivals.");
+            warn(
+                    "closed-loop",
+                    "Submitters seem to wait for results before they submit more, so arrivals would change"
+                            + " with the settings: a faster pool would get more tasks, and a slower one fewer. The replay keeps"
+                            + " the recorded arrivals.");
         } else if (traffic.mechanics().queue() == QueueKind.GROW_FIRST) {
-            note("clients-unseen", "Clients that wait for one response before they send the next request would send"
-                    + " more to a faster pool. The replay keeps the recorded arrivals.");
+            note(
+                    "clients-unseen",
+                    "Clients that wait for one response before they send the next request would send"
+                            + " more to a faster pool. The replay keeps the recorded arrivals.");
         }
         if (10 * seen.nested() >= traffic.recorded().submitted()) {
-            warn("nested-tasks", "The pool's own tasks submitted " + Text.count(seen.nested(), "task") + " to it. Their"
-                    + " arrivals would move with the settings, and if their parents wait for them, too few threads can"
-                    + " deadlock. The replay shows neither.");
+            warn(
+                    "nested-tasks",
+                    "The pool's own tasks submitted " + Text.count(seen.nested(), "task") + " to it. Their"
+                            + " arrivals would move with the settings, and if their parents wait for them, too few threads can"
+                            + " deadlock. The replay shows neither.");
         }
     }
 
@@ -98,54 +115,73 @@ final class Caveats {
         if (sizing.queue() == PoolInfo.UNBOUNDED
                 && sizing.max() > Math.max(1, sizing.core())
                 && traffic.mechanics().queue() == QueueKind.PLAIN) {
-            note("max-unused", "Max has no effect: a pool grows past core only when its queue is full, and this queue"
-                    + " is unbounded. Raise --core, or bound --queue.");
+            note(
+                    "max-unused",
+                    "Max has no effect: a pool grows past core only when its queue is full, and this queue"
+                            + " is unbounded. Raise --core, or bound --queue.");
         }
         boolean resized = false;
         Settings before = traffic.firstSettings();
         for (Traffic.Change change : traffic.changes()) {
-            resized |= change.time() > traffic.gaps().get(0) && !change.settings().equals(before);
+            resized |=
+                    change.time() > traffic.gaps().get(0) && !change.settings().equals(before);
             before = change.settings();
         }
         if (resized) {
-            note("resized", "The pool's settings changed during the recording, and the last ones are shown. Those that"
-                    + " the question sets hold throughout; the others change as they did.");
+            note(
+                    "resized",
+                    "The pool's settings changed during the recording, and the last ones are shown. Those that"
+                            + " the question sets hold throughout; the others change as they did.");
         }
     }
 
     private void runTimes() {
         TaskLedger.Guesses guesses = seen.guesses();
         if (guesses.stuck() > 0) {
-            warn("unfinished", Text.count(guesses.stuck(), "task") + " had not finished at the end, after running longer"
-                    + " than any other. The replay gives each only the time it had taken by then.");
+            warn(
+                    "unfinished",
+                    Text.count(guesses.stuck(), "task") + " had not finished at the end, after running longer"
+                            + " than any other. The replay gives each only the time it had taken by then.");
         }
         if (guesses.untyped() > 0) {
-            warn("unknown-type", "For " + Text.count(guesses.untyped(), "task") + ", none of the same type ever"
-                    + " finished, so run times are drawn from the other types.");
+            warn(
+                    "unknown-type",
+                    "For " + Text.count(guesses.untyped(), "task") + ", none of the same type ever"
+                            + " finished, so run times are drawn from the other types.");
         }
         if (guesses.drawn() > 0) {
-            note("drawn-run-times", "No run time was recorded for " + Text.count(guesses.drawn(), "task") + " ("
-                    + Text.percent(guesses.drawn(), traffic.recorded().submitted())
-                    + "), rejected or unfinished. Each is drawn from the tasks of its type.");
+            note(
+                    "drawn-run-times",
+                    "No run time was recorded for " + Text.count(guesses.drawn(), "task") + " ("
+                            + Text.percent(guesses.drawn(), traffic.recorded().submitted())
+                            + "), rejected or unfinished. Each is drawn from the tasks of its type.");
         }
     }
 
     private void leftOut() {
         if (seen.noThread() > 0) {
-            warn("no-thread", "No thread could be started for " + Text.count(seen.noThread(), "rejected task")
-                    + ". In the replay a thread always starts.");
+            warn(
+                    "no-thread",
+                    "No thread could be started for " + Text.count(seen.noThread(), "rejected task")
+                            + ". In the replay a thread always starts.");
         }
         if (seen.neverStarted() > 0) {
-            note("still-queued", Text.count(seen.neverStarted(), "task") + " had not started at the end. Only the"
-                    + " prediction includes their waits.");
+            note(
+                    "still-queued",
+                    Text.count(seen.neverStarted(), "task") + " had not started at the end. Only the"
+                            + " prediction includes their waits.");
         }
         if (seen.afterShutdown() > 0) {
-            note("after-shutdown", "Left out: " + Text.count(seen.afterShutdown(), "task")
-                    + " rejected after shutdown, which no setting changes.");
+            note(
+                    "after-shutdown",
+                    "Left out: " + Text.count(seen.afterShutdown(), "task")
+                            + " rejected after shutdown, which no setting changes.");
         }
         if (seen.removed() > 0) {
-            note("removed", "The application took " + Text.count(seen.removed(), "task") + " out of the queue. In the"
-                    + " replay every task keeps its place until its turn.");
+            note(
+                    "removed",
+                    "The application took " + Text.count(seen.removed(), "task") + " out of the queue. In the"
+                            + " replay every task keeps its place until its turn.");
         }
         if (seen.incomplete()) {
             note("incomplete", "Up to 1% of the tasks are missing from the recording or could not be matched.");

@@ -54,8 +54,8 @@ public record Recipe(String where, List<String> lines) {
 
     private static List<Recipe> spring(PoolInfo pool, Sizing sizing, boolean queue, boolean keepAlive) {
         String prefix = "spring.task.execution.pool.";
-        List<String> keys = new ArrayList<>(
-                List.of(prefix + "core-size=" + sizing.core(), prefix + "max-size=" + sizing.max()));
+        List<String> keys =
+                new ArrayList<>(List.of(prefix + "core-size=" + sizing.core(), prefix + "max-size=" + sizing.max()));
         List<String> calls = new ArrayList<>(List.of(
                 "executor.setCorePoolSize(" + literal(sizing.core()) + ");",
                 "executor.setMaxPoolSize(" + literal(sizing.max()) + ");"));
@@ -88,7 +88,8 @@ public record Recipe(String where, List<String> lines) {
             keys.add("# No property sets the keep-alive; set threadsMaxIdleTime=" + millis + " on the connector.");
             attributes += (shared ? " maxIdleTime=\"" : " threadsMaxIdleTime=\"") + millis + "\"";
         }
-        Recipe xml = new Recipe("In server.xml, on the " + (shared ? "<Executor>" : "<Connector>"), List.of(attributes));
+        Recipe xml =
+                new Recipe("In server.xml, on the " + (shared ? "<Executor>" : "<Connector>"), List.of(attributes));
         return shared ? List.of(xml) : List.of(new Recipe("In Spring Boot's application.properties", keys), xml);
     }
 }

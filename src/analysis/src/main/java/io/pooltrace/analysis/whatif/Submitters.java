@@ -110,7 +110,8 @@ final class Submitters {
 
     /** Whether a good part of the {@code tasks} came from submitters that wait. */
     boolean waitForResults(long tasks) {
-        long fromWaiters = parentsThatWaited >= FEWEST_CASES && 3 * parentsThatWaited >= parentsEnded ? parentsEnded : 0;
+        long fromWaiters =
+                parentsThatWaited >= FEWEST_CASES && 3 * parentsThatWaited >= parentsEnded ? parentsEnded : 0;
         for (Submitter each : byName.values()) {
             if (each.promptReturns >= FEWEST_CASES && 3 * each.waitedMicros >= each.submitTime - each.firstTime) {
                 fromWaiters += each.tasks;

@@ -46,7 +46,9 @@ record Traffic(
     }
 
     Settings lastSettings() {
-        return changes.isEmpty() ? firstSettings : changes.get(changes.size() - 1).settings();
+        return changes.isEmpty()
+                ? firstSettings
+                : changes.get(changes.size() - 1).settings();
     }
 
     Sizing sizing(Proposal proposal) {

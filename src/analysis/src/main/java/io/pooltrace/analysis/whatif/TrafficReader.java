@@ -91,8 +91,9 @@ public final class TrafficReader implements EventSink {
 
     private void checkRoomFor(long tasks) {
         if (tasks > mostTasks) {
-            throw new Declined("it had more than the " + Text.count(mostTasks) + " tasks that fit. Choose a shorter span"
-                    + " with --since and --until" + (mostTasks < WhatIf.MOST_TASKS ? ", or give java a larger -Xmx" : ""));
+            throw new Declined("it had more than the " + Text.count(mostTasks)
+                    + " tasks that fit. Choose a shorter span" + " with --since and --until"
+                    + (mostTasks < WhatIf.MOST_TASKS ? ", or give java a larger -Xmx" : ""));
         }
     }
 
@@ -244,10 +245,12 @@ public final class TrafficReader implements EventSink {
         int tasks = ledger.size();
         long missing = surelySubmitted - tasks - afterShutdown;
         if (missing * TOLERATED > surelySubmitted) {
-            throw incomplete(Text.count(missing) + " of its " + Text.count(surelySubmitted) + " tasks are not on record");
+            throw incomplete(
+                    Text.count(missing) + " of its " + Text.count(surelySubmitted) + " tasks are not on record");
         } else if (strangers * TOLERATED > tasks) {
-            throw new Declined(Text.count(strangers, "task") + " ran that cannot be matched to a submission, as when the"
-                    + " application fills the queue itself");
+            throw new Declined(
+                    Text.count(strangers, "task") + " ran that cannot be matched to a submission, as when the"
+                            + " application fills the queue itself");
         } else if (tasks == 0) {
             throw new Declined("it was given no task in this span");
         }

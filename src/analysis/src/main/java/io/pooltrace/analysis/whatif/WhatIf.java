@@ -24,7 +24,8 @@ public final class WhatIf {
     public Answer answer(Proposal asked, @Nullable Long maxWaitMicros) {
         check(asked);
         Figures replayed = new Replay(traffic, Proposal.AS_RECORDED, Integer.MAX_VALUE).playAsFarAsRecorded();
-        Proposal proposal = maxWaitMicros == null ? asked : new Search(traffic, asked, maxWaitMicros, usefulThreads).run();
+        Proposal proposal =
+                maxWaitMicros == null ? asked : new Search(traffic, asked, maxWaitMicros, usefulThreads).run();
         Figures predicted = play(proposal);
         Sizing recorded = traffic.sizing(Proposal.AS_RECORDED);
         Sizing sizing = traffic.sizing(proposal);

@@ -52,11 +52,14 @@ final class Amounts {
         @Override
         public Double convert(String text) {
             Matcher load = LOAD.matcher(plain(text));
-            double factor = load.matches() ? factor(load.group(1), Double.parseDouble(load.group(2)), load.group(3)) : 0;
+            double factor =
+                    load.matches() ? factor(load.group(1), Double.parseDouble(load.group(2)), load.group(3)) : 0;
             if (factor <= 0) {
                 throw new TypeConversionException(
                         "'" + text + "' is not a load; give one above zero, as in 2x, 0.5x, 150% or +50%");
-            } else if (factor >= AMBIGUOUS_LOAD && load.group(1).isEmpty() && load.group(3).isEmpty()) {
+            } else if (factor >= AMBIGUOUS_LOAD
+                    && load.group(1).isEmpty()
+                    && load.group(3).isEmpty()) {
                 throw new TypeConversionException(
                         "'" + text + "' could mean " + load.group(2) + "x or " + load.group(2) + "%; say which");
             }

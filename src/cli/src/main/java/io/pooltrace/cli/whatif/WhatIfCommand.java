@@ -49,22 +49,43 @@ final class WhatIfCommand implements Subcommand {
     @Option(names = "--core", paramLabel = "N", converter = Amounts.Size.class, order = 11, description = "Core size.")
     private @Nullable Integer core;
 
-    @Option(names = "--max", paramLabel = "N", converter = Amounts.Size.class, order = 12, description = "Maximum size.")
+    @Option(
+            names = "--max",
+            paramLabel = "N",
+            converter = Amounts.Size.class,
+            order = 12,
+            description = "Maximum size.")
     private @Nullable Integer max;
 
-    @Option(names = "--queue", paramLabel = "N", converter = Amounts.Size.class, order = 13,
+    @Option(
+            names = "--queue",
+            paramLabel = "N",
+            converter = Amounts.Size.class,
+            order = 13,
             description = "Queue capacity: a number, 0 for a hand-off, or unbounded.")
     private @Nullable Integer queue;
 
-    @Option(names = "--keep-alive", paramLabel = "T", converter = TimeAmount.class, order = 14,
+    @Option(
+            names = "--keep-alive",
+            paramLabel = "T",
+            converter = TimeAmount.class,
+            order = 14,
             description = "How long an idle worker stays, as in 30s.")
     private @Nullable Long keepAliveMicros;
 
-    @Option(names = "--load", paramLabel = "FACTOR", converter = Amounts.Load.class, order = 15,
+    @Option(
+            names = "--load",
+            paramLabel = "FACTOR",
+            converter = Amounts.Load.class,
+            order = 15,
             description = "More or less traffic in the same time, as in 2x or +50%%.")
     private double load = 1;
 
-    @Option(names = "--max-wait", paramLabel = "T", converter = TimeAmount.class, order = 16,
+    @Option(
+            names = "--max-wait",
+            paramLabel = "T",
+            converter = TimeAmount.class,
+            order = 16,
             description = "Find the smallest settings that reject nothing and keep the p99 wait within this.")
     private @Nullable Long maxWaitMicros;
 
@@ -107,7 +128,9 @@ final class WhatIfCommand implements Subcommand {
     /** The one that is meant, if only one of those named had any tasks. */
     private Series choosePool(Run run) {
         List<Series> named = pool.select(run);
-        List<Series> used = named.stream().filter(series -> series.total(Counter.SUBMITTED) > 0).toList();
+        List<Series> used = named.stream()
+                .filter(series -> series.total(Counter.SUBMITTED) > 0)
+                .toList();
         if (used.isEmpty()) {
             throw new BadInput("nothing to replay: " + (pool.isSet() ? "that pool was given no" : "no pool was given a")
                     + " task in this " + (run.span().equals(Span.ALL) ? "run" : "span"));
@@ -117,8 +140,9 @@ final class WhatIfCommand implements Subcommand {
                     .limit(POOLS_LISTED)
                     .map(series -> series.name() + " (id " + series.id() + ")")
                     .collect(Collectors.joining(", "));
-            throw new BadInput((pool.isSet() ? "several pools have that name; give --pool an id" : "name a pool with --pool")
-                    + ". Busiest first: " + busiest + (used.size() > POOLS_LISTED ? " and more" : ""));
+            throw new BadInput(
+                    (pool.isSet() ? "several pools have that name; give --pool an id" : "name a pool with --pool")
+                            + ". Busiest first: " + busiest + (used.size() > POOLS_LISTED ? " and more" : ""));
         }
         return Objects.requireNonNull(run.whole().series(used.get(0).id()));
     }
@@ -133,7 +157,8 @@ final class WhatIfCommand implements Subcommand {
         Span chosen = null;
         for (Span held : recording.detail()) {
             Span part = new Span(Math.max(asked.from(), held.from()), Math.min(asked.to(), held.to()));
-            if (part.from() < part.to() && series.between(part.from(), part.to()).total(Counter.SUBMITTED) > 0) {
+            if (part.from() < part.to()
+                    && series.between(part.from(), part.to()).total(Counter.SUBMITTED) > 0) {
                 chosen = part;
             }
         }
@@ -147,7 +172,8 @@ final class WhatIfCommand implements Subcommand {
     }
 
     private static WhatIf read(Io io, Run run, Series series, Span span) throws IOException {
-        TrafficReader reader = new TrafficReader(run.whole(), series, span, Runtime.getRuntime().maxMemory());
+        TrafficReader reader = new TrafficReader(
+                run.whole(), series, span, Runtime.getRuntime().maxMemory());
         RunHistory replayed = run.whole().between(span.from(), span.to());
         try (Progress progress = io.progress("Reading tasks");
                 EventCursor events = run.recording().events(span.from(), span.to())) {
@@ -164,7 +190,10 @@ final class WhatIfCommand implements Subcommand {
     private static String tuneCommand(Run run, Answer answer) {
         boolean live = Run.isGrowing(run.recording());
         String name = answer.pool().name();
-        boolean shared = run.whole().series().stream().filter(series -> series.name().equals(name)).count() > 1;
+        boolean shared = run.whole().series().stream()
+                        .filter(series -> series.name().equals(name))
+                        .count()
+                > 1;
         String quoted = name.matches("[\\w.:-]+") ? name : "'" + name.replace("'", "'\\''") + "'";
         Sizing sizing = answer.sizing();
         long keepAlive = sizing.keepAliveMicros();

@@ -31,7 +31,8 @@ final class WhatIfText {
     void print(String span, @Nullable String tune) throws IOException {
         String load = answer.load() == 1
                 ? ""
-                : ", at " + BigDecimal.valueOf(answer.load()).stripTrailingZeros().toPlainString() + "x the load";
+                : ", at "
+                        + BigDecimal.valueOf(answer.load()).stripTrailingZeros().toPlainString() + "x the load";
         io.println(io.paint(Style.HEADING, Text.safe(answer.pool().name())) + ", " + span + load);
         io.println("");
         setting("core", sizing -> Text.limit(sizing.core()));
@@ -49,7 +50,8 @@ final class WhatIfText {
         io.println("");
         check();
         for (Caveat caveat : answer.caveats()) {
-            paragraph(caveat.serious() ? Style.WARNING : Style.PLAIN,
+            paragraph(
+                    caveat.serious() ? Style.WARNING : Style.PLAIN,
                     (caveat.serious() ? "Warning: " : "Note: ") + caveat.text());
         }
         search();
@@ -62,7 +64,11 @@ final class WhatIfText {
     private void setting(String name, Function<Sizing, String> text) {
         String recorded = text.apply(answer.recordedSizing());
         String proposed = text.apply(answer.sizing());
-        table.row(name, recorded, recorded, new Table.Cell(proposed, proposed.equals(recorded) ? Style.PLAIN : Style.HEADING));
+        table.row(
+                name,
+                recorded,
+                recorded,
+                new Table.Cell(proposed, proposed.equals(recorded) ? Style.PLAIN : Style.HEADING));
     }
 
     private void figure(String name, Function<Figures, String> text) {
@@ -76,17 +82,25 @@ final class WhatIfText {
     }
 
     private static String wait(Figures figures, int percentile) {
-        return figures.waits().count() == 0 ? "-" : Text.duration(figures.waits().percentile(percentile));
+        return figures.waits().count() == 0
+                ? "-"
+                : Text.duration(figures.waits().percentile(percentile));
     }
 
     private void check() throws IOException {
-        String apart = Text.count(Math.abs(answer.replayed().rejected() - answer.recorded().rejected()), "rejection")
-                + " and " + Text.duration(Math.abs(answer.replayed().p99() - answer.recorded().p99())) + " of p99 wait";
+        String apart = Text.count(
+                        Math.abs(
+                                answer.replayed().rejected() - answer.recorded().rejected()),
+                        "rejection") + " and "
+                + Text.duration(
+                        Math.abs(answer.replayed().p99() - answer.recorded().p99())) + " of p99 wait";
         if (answer.isFaithful()) {
             paragraph(Style.GOOD, "Replaying the recorded settings matches what happened, to within " + apart + ".");
         } else {
-            paragraph(Style.WARNING, "Warning: Replaying the recorded settings misses what happened by " + apart
-                    + ", so take the prediction as rough. Workers may have been held up by pauses or a busy machine.");
+            paragraph(
+                    Style.WARNING,
+                    "Warning: Replaying the recorded settings misses what happened by " + apart
+                            + ", so take the prediction as rough. Workers may have been held up by pauses or a busy machine.");
         }
     }
 
@@ -98,12 +112,17 @@ final class WhatIfText {
         String goal = "reject nothing and keep the p99 wait within " + Text.duration(limit);
         io.println("");
         if (answer.missesLimit()) {
-            paragraph(Style.CRITICAL, "No settings were found that " + goal + ". The prediction is for the most threads"
-                    + " that are allowed and could be of use.");
+            paragraph(
+                    Style.CRITICAL,
+                    "No settings were found that " + goal + ". The prediction is for the most threads"
+                            + " that are allowed and could be of use.");
         } else {
-            paragraph(Style.PLAIN, (answer.proposesChange() ? "These are" : "The pool already has")
-                    + " the smallest settings that " + goal + ". They leave no room to spare; for some, ask about more"
-                    + " --load.");
+            paragraph(
+                    Style.PLAIN,
+                    (answer.proposesChange() ? "These are" : "The pool already has")
+                            + " the smallest settings that " + goal
+                            + ". They leave no room to spare; for some, ask about more"
+                            + " --load.");
         }
     }
 
@@ -111,12 +130,17 @@ final class WhatIfText {
         if (command != null) {
             block("Now, until the JVM restarts", List.of(command));
         }
-        if (answer.proposesChange() && answer.sizing().queue() != answer.recordedSizing().queue()) {
+        if (answer.proposesChange()
+                && answer.sizing().queue() != answer.recordedSizing().queue()) {
             Figures tuned = answer.tuned();
             io.println("");
-            paragraph(Style.PLAIN, "A running pool's queue cannot be changed."
-                    + (tuned == null ? "" : " With tune alone, expect " + rejections(tuned)
-                            + " rejected and a p99 wait of " + wait(tuned, 99) + "."));
+            paragraph(
+                    Style.PLAIN,
+                    "A running pool's queue cannot be changed."
+                            + (tuned == null
+                                    ? ""
+                                    : " With tune alone, expect " + rejections(tuned) + " rejected and a p99 wait of "
+                                            + wait(tuned, 99) + "."));
         }
     }
 

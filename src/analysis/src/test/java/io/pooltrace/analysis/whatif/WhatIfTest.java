@@ -1,0 +1,169 @@
+package io.pooltrace.analysis.whatif;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.pooltrace.capture.RejectReason;
+import io.pooltrace.recording.Counter;
+import io.pooltrace.recording.Durations;
+import io.pooltrace.recording.Evidence.JvmLoad;
+import io.pooltrace.recording.PoolInfo;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class WhatIfTest {
+    private final Script script = new Script();
+
+    private Answer asRecorded() {
+        return script.read().answer(Proposal.AS_RECORDED, null);
+    }
+
+    private List<String> caveats() {
+        return asRecorded().caveats().stream().map(Caveat::id).toList();
+    }
+
+    private void assertDeclined(String reason) {
+        assertThatThrownBy(this::asRecorded).isInstanceOf(Declined.class).hasMessageContaining(reason);
+    }
+
+    @Test
+    void aRejectedTaskRunsAsLongAsItsTypeDoes() {
+        script.task("Slow", 0, 0, 1000);
+        script.task("Quick", 1, 999, 10);
+        script.rejected("Slow", 2, RejectReason.FULL);
+        script.rejected("Quick", 3, RejectReason.FULL);
+        script.rejected("Quick", 4, RejectReason.FULL);
+        script.rejected("Quick", 5000, RejectReason.SHUT_DOWN);
+
+        Answer answer = script.read().answer(new Proposal(null, null, 9, null, 1), null);
+
+        assertThat(answer.recorded())
+                .isEqualTo(new Figures(5, 3, Durations.of(0, 999), 1, 1))
+                .isEqualTo(answer.replayed());
+        assertThat(answer.predicted()).isEqualTo(new Figures(5, 0, Durations.of(0, 999, 1008, 2007, 2016), 1, 4));
+        assertThat(answer.caveats()).extracting(Caveat::id).containsExactly("drawn-run-times", "after-shutdown");
+        assertThat(answer.isTunable()).isFalse();
+    }
+
+    @Test
+    void aSpanBeginsWithWhatThePoolStillHeld() {
+        script.task("A", 0, 0, 1000);
+        script.task("A", 1, 999, 500);
+        script.task("A", 1200, 300, 10);
+
+        Answer answer = script.read(400).answer(Proposal.AS_RECORDED, null);
+
+        assertThat(answer.replayed().submitted()).isEqualTo(1);
+        assertThat(answer.replayed().waits()).isEqualTo(Durations.of(300));
+    }
+
+    @Test
+    void aReplayThatMissesTheRecordingSaysSo() {
+        script.task("A", 0, 0, 10);
+        script.task("A", 100, 0, 10);
+        assertThat(asRecorded().isFaithful()).isTrue();
+        script.task("A", 200, 50_000, 10);
+        assertThat(asRecorded().isFaithful()).isFalse();
+    }
+
+    @Test
+    void aSubmitterThatWaitsIsNoticed() {
+        for (int i = 0; i < 20; i++) {
+            script.task("A", 10_050L * i, 0, 10_000);
+        }
+        assertThat(caveats()).containsExactly("closed-loop");
+    }
+
+    @Test
+    void aSubmitterOnATimetableIsNot() {
+        for (int i = 0; i < 20; i++) {
+            script.task("A", 12_000L * i, 0, 10_000);
+        }
+        assertThat(caveats()).isEmpty();
+    }
+
+    @Test
+    void tasksAreCpuBoundOnlyIfTheyUseIt() {
+        script.task("A", 0, 0, 10);
+        script.busyMicros = Script.END;
+        script.summaries.add(new JvmLoad(0, Script.END, 0, 0, Script.END / 10, 2, 0, 0, 0));
+        assertThat(caveats()).isEmpty();
+        script.summaries.set(0, new JvmLoad(0, Script.END, 0, 0, Script.END, 2, 0, 0, 0));
+        assertThat(caveats()).containsExactly("cpu-bound");
+    }
+
+    @Test
+    void aStuckTaskIsNamed() {
+        script.task("A", 0, 0, 10);
+        script.task("A", 100, 0, -1);
+        assertThat(caveats()).startsWith("unfinished");
+    }
+
+    @Test
+    void aLimitThatNothingMeetsProposesNothing() {
+        script.task("A", 0, 100, 10);
+        Answer answer = script.read().answer(Proposal.AS_RECORDED, 50L);
+        assertThat(answer.missesLimit()).isTrue();
+        assertThat(answer.sizing().max()).isEqualTo(1);
+        assertThat(answer.recipes()).isEmpty();
+    }
+
+    @Test
+    void declinesQueuesThatItDoesNotKnow() {
+        script.pool = Script.pool("java.util.concurrent.PriorityBlockingQueue", PoolInfo.UNBOUNDED);
+        assertDeclined("orders tasks by comparing them");
+        script.pool = Script.pool("com.shop.EagerQueue", 5);
+        assertDeclined("com.shop.EagerQueue, whose order");
+        script.pool = new PoolInfo(1, 1, "timer", null, "scheduled", "Pool", "Delayed", 5, true, null);
+        assertDeclined("scheduled pool");
+    }
+
+    @Test
+    void declinesARecordingThatLacksTooMuch() {
+        assertDeclined("no task");
+        script.task("A", 0, 0, -1);
+        assertDeclined("none of its tasks ran to an end");
+        script.counts[Counter.SUBMITTED.ordinal()] = 100;
+        assertDeclined("99 of its 100 tasks are not on record");
+        script.counts[Counter.LOST.ordinal()] = 297;
+        assertDeclined("297 of its events were lost");
+        script.heapBytes = 1000;
+        assertDeclined("larger -Xmx");
+    }
+
+    @Test
+    void settingsComeInTheOwnersForm() {
+        Sizing before = new Sizing(1, 1, 5, 60_000_000);
+        Sizing after = new Sizing(4, 8, 20, 1_500_000);
+        PoolInfo spring = new PoolInfo(
+                1,
+                1,
+                "task",
+                null,
+                null,
+                "Pool",
+                Script.LINKED,
+                5,
+                false,
+                "org.springframework.scheduling.concurrent.ThreadPoolTaskExecutor");
+
+        assertThat(Recipe.of(Script.pool("java.util.concurrent.ArrayBlockingQueue", 5), after, before)
+                        .get(0)
+                        .lines())
+                .containsExactly(
+                        "new ThreadPoolExecutor(4, 8, 1500L, TimeUnit.MILLISECONDS, new ArrayBlockingQueue<>(20))");
+        assertThat(Recipe.of(spring, after, before).get(0).lines())
+                .containsExactly(
+                        "spring.task.execution.pool.core-size=4",
+                        "spring.task.execution.pool.max-size=8",
+                        "spring.task.execution.pool.queue-capacity=20",
+                        "spring.task.execution.pool.keep-alive=2s");
+        assertThat(Recipe.of(Script.pool("org.apache.tomcat.util.threads.TaskQueue", 5), after, before).stream()
+                        .flatMap(recipe -> recipe.lines().stream()))
+                .contains(
+                        "server.tomcat.threads.min-spare=4",
+                        "server.tomcat.threads.max=8",
+                        "server.tomcat.threads.max-queue-capacity=20",
+                        "minSpareThreads=\"4\" maxThreads=\"8\" maxQueueSize=\"20\" threadsMaxIdleTime=\"1500\"");
+    }
+}
