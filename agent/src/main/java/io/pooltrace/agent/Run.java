@@ -58,6 +58,7 @@ final class Run implements Runnable {
         }
         try {
             if (eager || !session.isQuiet()) {
+                UnsafeFields.install();
                 recorder = Recorder.start(session, config());
             }
         } catch (Throwable failure) {

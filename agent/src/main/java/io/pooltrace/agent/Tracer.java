@@ -3,6 +3,7 @@ package io.pooltrace.agent;
 import io.pooltrace.agent.options.Options;
 import io.pooltrace.agent.rewrite.Transformer;
 import io.pooltrace.boot.Placement;
+import io.pooltrace.boot.TraceIds;
 import io.pooltrace.boot.Wrappers;
 import io.pooltrace.boot.substitute.OurPools;
 import io.pooltrace.capture.Capture;
@@ -38,6 +39,7 @@ final class Tracer implements Runnable {
         if (inPlaceReason != null) {
             Placement.stopSubstituting(inPlaceReason);
         }
+        TraceIds.readKeys(options.mdc);
         Placement.exclude(options.exclude.toArray(new String[0]));
         run = Run.start(jdk, options, attached);
         transformer.addAdvice();

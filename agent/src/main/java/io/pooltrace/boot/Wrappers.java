@@ -37,6 +37,19 @@ public final class Wrappers implements Capture.Unwrapper {
     }
 
     @Override
+    public Object futureOf(Object task) {
+        String name = task.getClass().getName();
+        Object future = name.equals(QUEUEING_FUTURE) ? unwrap(task) : null;
+        if (name.startsWith(STAGE)) {
+            for (Class<?> type = task.getClass(); type != null && future == null; type = type.getSuperclass()) {
+                long offset = type.getName().startsWith(STAGE) ? Internals.jdk.offset(type, "dep") : -1;
+                future = offset < 0 ? null : Internals.jdk.reference(task, offset);
+            }
+        }
+        return future == null ? task : future;
+    }
+
+    @Override
     public @Nullable Object unwrap(Object wrapper) {
         Long offset = wrapper.getClass() == FutureTask.class ? null : offsets.get(wrapper.getClass());
         if (offset != null) {

@@ -7,11 +7,31 @@ final class Advised {
     static final String POOL = "java/util/concurrent/ThreadPoolExecutor";
     static final String TOMCAT_POOL = "org/apache/tomcat/util/threads/ThreadPoolExecutor";
     static final String SCHEDULED_POOL = "java/util/concurrent/ScheduledThreadPoolExecutor";
+    static final String FUTURE_TASK = "java/util/concurrent/FutureTask";
+    static final String STAGE = "java/util/concurrent/CompletableFuture";
+    static final String MDC = "org/slf4j/MDC";
+    static final String SPRING_FUTURES = "org/springframework/util/concurrent/FutureUtils";
 
+    private static final String RECOVERING_STAGE = STAGE + "$UniComposeExceptionally";
+    private static final String SPRING_ASYNC = "org/springframework/aop/interceptor/AsyncExecutionAspectSupport";
+    private static final String GUAVA_TASK =
+            "com/google/common/util/concurrent/TrustedListenableFutureTask$TrustedFutureInterruptibleTask";
     private static final String DISCARD_OLDEST = POOL + "$DiscardOldestPolicy";
     private static final String SPRING_BEAN = "org/springframework/scheduling/concurrent/ExecutorConfigurationSupport";
 
-    static final Set<String> CLASSES = Set.of(POOL, TOMCAT_POOL, SCHEDULED_POOL, DISCARD_OLDEST, SPRING_BEAN);
+    static final Set<String> CLASSES = Set.of(
+            POOL,
+            TOMCAT_POOL,
+            SCHEDULED_POOL,
+            DISCARD_OLDEST,
+            SPRING_BEAN,
+            FUTURE_TASK,
+            STAGE,
+            RECOVERING_STAGE,
+            MDC,
+            SPRING_FUTURES,
+            SPRING_ASYNC,
+            GUAVA_TASK);
 
     private Advised() {}
 
@@ -20,6 +40,8 @@ final class Advised {
         return switch (className) {
             case POOL, TOMCAT_POOL, SCHEDULED_POOL, DISCARD_OLDEST -> PoolAdvice.create();
             case SPRING_BEAN -> SpringAdvice.create();
+            case FUTURE_TASK, STAGE, RECOVERING_STAGE -> FutureAdvice.create();
+            case MDC, SPRING_FUTURES, SPRING_ASYNC, GUAVA_TASK -> LibraryAdvice.create();
             default -> throw new IllegalArgumentException(className);
         };
     }

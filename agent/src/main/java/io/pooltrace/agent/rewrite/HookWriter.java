@@ -17,6 +17,7 @@ public class HookWriter extends MethodVisitor implements Opcodes {
     public static final String GATEWAY = "java/util/concurrent/PooltraceGateway";
 
     static final String OBJECT = "Ljava/lang/Object;";
+    static final String OF_ONE_OBJECT = "(" + OBJECT + ")V";
 
     private static final String THROWABLE = "java/lang/Throwable";
     private static final int SPARE_STACK = 4;

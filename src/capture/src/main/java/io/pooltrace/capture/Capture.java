@@ -13,6 +13,11 @@ public final class Capture {
         /** The wrapped object, or null if it is gone. */
         @Nullable
         Object unwrap(Object wrapper);
+
+        /** The future that running the task completes, which is often the task itself. */
+        default Object futureOf(Object task) {
+            return task;
+        }
     }
 
     // All three are written by the agent and read by every thread.

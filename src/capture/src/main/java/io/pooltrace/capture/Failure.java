@@ -7,7 +7,11 @@ public final class Failure {
     public final String exception;
     public final @Nullable String message;
 
-    Failure(Session session, Throwable thrown) {
+    /** Where it is counted, if it went into a future. */
+    public final @Nullable FailureGroup group;
+
+    Failure(Session session, Throwable thrown, @Nullable FailureGroup group) {
+        this.group = group;
         exception = thrown.getClass().getName();
         message = session.messageOf(thrown);
     }

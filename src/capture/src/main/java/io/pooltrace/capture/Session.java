@@ -5,6 +5,7 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
@@ -25,6 +26,9 @@ public final class Session {
     private final long originNanos = System.nanoTime();
     private final boolean keepMessages;
 
+    public final FailedFutures failedFutures = new FailedFutures(this);
+
+    final AtomicReference<@Nullable DroppedTask> newestDropped = new AtomicReference<>();
     final ChunkPool chunks;
     final AtomicLong lost = new AtomicLong();
 

@@ -219,6 +219,9 @@ public final class Submissions {
                         Word.rejection(depth, reason, fate, task instanceof Future));
                 thread.publish(lane, 1);
             }
+            if (fate == Fate.DISCARDED) {
+                DroppedTask.note(thread, pool, task, false);
+            }
             if (fate == Fate.THROWN || fate == Fate.DISCARDED) {
                 return -1;
             }
@@ -278,6 +281,9 @@ public final class Submissions {
             ThreadProbe thread = ThreadProbe.current(session);
             TaskType type = TaskType.ofTask(task, thread);
             long nanos = thread.tick();
+            if (removal != Removal.REMOVED) {
+                DroppedTask.note(thread, pool, task, removal == Removal.DRAINED);
+            }
             Lane lane = thread.begin(pool, false);
             if (lane == null) {
                 pool.lose(session, 1);

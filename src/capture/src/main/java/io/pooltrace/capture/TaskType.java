@@ -46,6 +46,11 @@ public final class TaskType extends WeakReference<Class<?>> {
         return task instanceof Future && task instanceof FutureTask<?> future && future.isCancelled();
     }
 
+    /** For a background thread: the name of what {@link #ofTask} gives. */
+    public static String classNameOf(Object task, Session session) {
+        return ofTask(task, ThreadProbe.current(session)).className;
+    }
+
     /** The type of what the application wrote, seen through the JDK's wrappers. */
     static TaskType ofTask(Object task, ThreadProbe thread) {
         Object inner = task;

@@ -27,6 +27,9 @@ public final class WorkerProbe {
     long failed;
     private boolean running;
 
+    /** The identity hash of the task that it runs. Only the worker uses it. */
+    int taskHash;
+
     /** Null once it has exited. */
     private volatile @Nullable Thread thread;
 
@@ -155,7 +158,8 @@ public final class WorkerProbe {
         if (scheduled) {
             lane.number(Math.max(0, lateNanos));
         }
-        lane.record(kind, nanos, System.identityHashCode(task));
+        taskHash = System.identityHashCode(task);
+        lane.record(kind, nanos, taskHash);
         me.publish(lane, events);
         startRecorded = true;
     }
@@ -177,39 +181,39 @@ public final class WorkerProbe {
 
     /** The task, or a hook around it, threw. The task ends here. */
     public void taskThrew(Throwable thrown) {
-        failWith(Outcome.THREW, thrown);
+        failWith(Outcome.THREW, thrown, null);
         waiting();
     }
 
     /** The running task's exception went into its future. Ignored inside a rejection handler, which runs others. */
-    public void futureFailed(Throwable thrown) {
+    public void futureFailed(Throwable thrown, @Nullable FailureGroup group) {
         ThreadProbe me = self;
         if (me != null && me.handlerDepth == 0) {
-            failWith(Outcome.FAILED_IN_FUTURE, thrown);
+            failWith(Outcome.FAILED_IN_FUTURE, thrown, group);
         }
     }
 
     /** The running task's future was cancelled while it ran. */
     public void futureCancelled() {
-        if (running) {
+        if (running && self != null && self.handlerDepth == 0) {
             outcome = Outcome.CANCELLED;
         }
     }
 
     /** The running task itself read the failure that {@link #futureFailed} told of, so that was some inner future. */
-    public void futureFailureRead() {
-        if (outcome == Outcome.FAILED_IN_FUTURE) {
+    void futureFailureRead(FailureGroup group) {
+        if (outcome == Outcome.FAILED_IN_FUTURE && failure != null && failure.group == group) {
             outcome = Outcome.COMPLETED;
             failure = null;
         }
     }
 
-    private void failWith(Outcome how, Throwable thrown) {
+    private void failWith(Outcome how, Throwable thrown, @Nullable FailureGroup group) {
         try {
             Session session = Capture.session;
             if (session != null && running) {
                 outcome = how;
-                failure = new Failure(session, thrown);
+                failure = new Failure(session, thrown, group);
             }
         } catch (Throwable fault) {
             Capture.fault = fault;

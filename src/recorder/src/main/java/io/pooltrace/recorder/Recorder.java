@@ -143,7 +143,7 @@ public final class Recorder implements Runnable {
         }
         stream.lostLater(outputs.recording.takeLost());
         stream.finish();
-        outputs.watchdog.finish(stream, outputs, deadlineNanoTime - CLOSE_NANOS / 2);
+        outputs.watchdog.finish(stream, outputs, how, deadlineNanoTime - CLOSE_NANOS / 2);
         outputs.summary(new Summary.RunEnd(stream.time(), how));
         reportFault();
         finished = true;

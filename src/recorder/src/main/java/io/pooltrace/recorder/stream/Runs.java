@@ -191,6 +191,9 @@ final class Runs {
         window.count(outcome == Outcome.CANCELLED ? Counter.CANCELLED : Counter.FAILED);
         load.failed += outcome == Outcome.CANCELLED ? 0 : 1;
         Failure failure = cursor.attachment instanceof Failure attached ? attached : null;
+        if (failure != null && failure.group != null && failure.group.type == null && task.id != Task.NONE) {
+            failure.group.type = kinds.get(task.kind).type();
+        }
         output.event(new Event.TaskFinished(
                 timeline.next(micros),
                 acting.pool.info,

@@ -5,13 +5,23 @@ import io.pooltrace.recording.RunInfo;
 import java.net.InetSocketAddress;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /** The watchdog's jobs, in the order they run. Loaded on its thread, so a short program never pays for them. */
 final class Monitors {
     private Monitors() {}
 
-    static List<Monitor> all(Session session, RunInfo run, @Nullable InetSocketAddress metrics) {
-        return new ArrayList<>();
+    static List<Monitor> all(Session session, RunInfo run, AtomicBoolean exiting, @Nullable InetSocketAddress metrics) {
+        Budget budget = new Budget();
+        Stacks stacks = new Stacks();
+        List<Monitor> monitors = new ArrayList<>();
+        monitors.add(new FailureMonitor(session, exiting));
+        monitors.add(new WorkerMonitor(session, run.attached(), budget, stacks));
+        monitors.add(new AbandonedMonitor(session, budget, stacks));
+        monitors.add(new CancelledMonitor(budget));
+        monitors.add(new AfterMainMonitor(budget));
+        monitors.add(new JvmLoadMonitor(run));
+        return monitors;
     }
 }

@@ -1,8 +1,10 @@
 package io.pooltrace.recorder.watch;
 
 import io.pooltrace.capture.Capture;
+import io.pooltrace.capture.FailureGroup;
 import io.pooltrace.capture.Session;
 import io.pooltrace.recorder.log.Daemons;
+import io.pooltrace.recorder.stream.BusyPool;
 import io.pooltrace.recorder.stream.EventStream;
 import io.pooltrace.recorder.stream.Output;
 import io.pooltrace.recording.Event;
@@ -17,6 +19,7 @@ import java.util.Map;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /** Runs the monitors on their own thread, so that a slow one never delays the recording. */
@@ -30,6 +33,7 @@ public final class Watchdog implements Runnable {
 
     // Between the two threads. A result is a Summary, an Event, or the Long time of an incident.
     private final BlockingQueue<Monitor.Tick> ticks = new ArrayBlockingQueue<>(2);
+    private final AtomicBoolean exiting = new AtomicBoolean();
     private final BlockingQueue<Object> results = new LinkedBlockingQueue<>(MOST_WAITING);
 
     // The recorder's thread alone uses the rest.
@@ -87,18 +91,39 @@ public final class Watchdog implements Runnable {
         fresh.subList(known, fresh.size()).clear();
     }
 
-    /** Gives the monitors a last tick, if they ever ran. */
-    public void finish(EventStream stream, Output output, long deadlineNanoTime) {
-        if (thread == null) {
+    /** Gives the monitors a last tick. A short program pays for that only if they will have something to say. */
+    public void finish(EventStream stream, Output output, Summary.Ending how, long deadlineNanoTime) {
+        if (thread == null && !hasUnreadFailure() && !hasHeldUpPool(stream)) {
             return;
         }
+        exiting.set(how == Summary.Ending.EXITED);
         Daemons.join(send(stream, true), deadlineNanoTime);
         deliver(stream, output);
     }
 
+    private boolean hasUnreadFailure() {
+        for (FailureGroup group : session.failedFutures.groups()) {
+            if (group.periodic || group.read.get() < group.count.get()) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private static boolean hasHeldUpPool(EventStream stream) {
+        for (BusyPool pool : stream.busyPools()) {
+            for (BusyPool.Worker worker : pool.workers()) {
+                if (pool.gauges().depth() > 0 && worker.runningMicros() >= Episode.HELD_AT_END_MICROS) {
+                    return true;
+                }
+            }
+        }
+        return false;
+    }
+
     @Override
     public void run() {
-        List<Monitor> monitors = Monitors.all(session, run, metrics);
+        List<Monitor> monitors = Monitors.all(session, run, exiting, metrics);
         for (boolean last = false; !last; ) {
             try {
                 Monitor.Tick tick = ticks.take();

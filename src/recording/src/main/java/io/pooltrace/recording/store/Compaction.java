@@ -1,12 +1,15 @@
 package io.pooltrace.recording.store;
 
+import io.pooltrace.recording.Evidence.JvmLoad;
 import io.pooltrace.recording.Summary;
 import io.pooltrace.recording.Summary.Milestone;
 import io.pooltrace.recording.Summary.Window;
 import java.io.IOException;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /**
  * Writes a smaller copy of the summaries, in two streaming passes. The first measures the file. The second drops what
@@ -32,9 +35,13 @@ final class Compaction {
     private final long room;
     private final Tiers.Survey survey;
     private final WindowMerger merger;
+    private final JvmLoadMerger loadMerger;
     private final SummaryEncoder encoder = new SummaryEncoder();
     private final Map<Object, Long> newestByKey = new HashMap<>();
     private final Map<Object, Shelf> shelves = new HashMap<>();
+
+    /** Episodes of which something was kept. Their ends must be too, or they would seem to go on. */
+    private final Set<String> openEpisodes = new HashSet<>();
 
     private SummaryDecoder decoder;
     private long index;
@@ -52,6 +59,7 @@ final class Compaction {
         this.room = room;
         survey = tiers.new Survey(room);
         merger = new WindowMerger(tiers, this::write);
+        loadMerger = new JvmLoadMerger(tiers, this::write);
         decoder = new SummaryDecoder(source.blocks());
         draft = source.newDraft(header.encode());
     }
@@ -90,6 +98,7 @@ final class Compaction {
     private boolean endPass() throws IOException {
         if (measured >= 0) {
             merger.flush();
+            loadMerger.flush();
             if (!encoder.isEmpty()) {
                 draft.append(encoder.seal());
             }
@@ -107,9 +116,9 @@ final class Compaction {
         Object key = SummaryCodec.keyOf(summary);
         if (key != null) {
             newestByKey.put(key, index);
-        } else if (!takesIncidentRoom(summary, load)) {
-            if (summary instanceof Window window) {
-                survey.add(window, load);
+        } else if (!EvidenceShelves.endsEpisode(summary) && !takesIncidentRoom(summary, load)) {
+            if (summary instanceof Window || summary instanceof JvmLoad) {
+                survey.add(summary, load);
             } else {
                 shelfOf(summary).load += load;
             }
@@ -124,7 +133,14 @@ final class Compaction {
             }
         } else if (summary instanceof Window window) {
             merger.add(window, takesIncidentRoom(window, load));
+        } else if (summary instanceof JvmLoad jvm) {
+            loadMerger.add(jvm, takesIncidentRoom(jvm, load));
+        } else if (EvidenceShelves.endsEpisode(summary)) {
+            if (openEpisodes.remove(EvidenceShelves.episodeOf(summary)) || index >= measured) {
+                write(summary);
+            }
         } else if (takesIncidentRoom(summary, load) || staysOnShelf(shelfOf(summary), load)) {
+            openEpisodes.add(EvidenceShelves.episodeOf(summary));
             write(summary);
         }
     }
@@ -143,7 +159,9 @@ final class Compaction {
 
     /** What belongs to an incident stays as it is, earliest first, until that room is used up. */
     private boolean takesIncidentRoom(Summary summary, long load) {
-        long start = summary instanceof Window window ? window.start() : summary.time();
+        long start = summary instanceof Window window
+                ? window.start()
+                : summary instanceof JvmLoad jvm ? jvm.start() : summary.time();
         if (incidentLoad >= room * INCIDENT_PERCENT_OF_ROOM / 100
                 || summary instanceof Milestone
                 || summary.time() - start > FINE_WINDOW_MICROS) {

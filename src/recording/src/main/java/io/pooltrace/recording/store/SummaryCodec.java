@@ -2,6 +2,7 @@ package io.pooltrace.recording.store;
 
 import io.pooltrace.recording.Counter;
 import io.pooltrace.recording.Counts;
+import io.pooltrace.recording.Evidence;
 import io.pooltrace.recording.Gauges;
 import io.pooltrace.recording.PoolInfo;
 import io.pooltrace.recording.Settings;
@@ -31,6 +32,7 @@ final class SummaryCodec {
     private static final int WINDOW = 2;
     private static final int MILESTONE = 3;
     private static final int RUN_END = 4;
+    private static final int EVIDENCE = 5;
 
     private static final Counter[] COUNTERS = Counter.values();
     private static final int MAX_LIST = 1 << 16;
@@ -54,11 +56,17 @@ final class SummaryCodec {
         if (summary instanceof PoolStatus status) {
             return status.pool().series();
         }
+        if (summary instanceof Evidence.FutureFailures failures) {
+            return "failures " + failures.id();
+        }
         return summary instanceof RunEnd ? RunEnd.class : null;
     }
 
     /** Summaries with no key share room with those on the same shelf, so that a flood of one sort spares the rest. */
     static Object shelfOf(Summary summary) {
+        if (summary instanceof Evidence evidence) {
+            return EvidenceShelves.shelfOf(evidence);
+        }
         return summary instanceof Milestone milestone ? milestone.event().getClass() : summary.getClass();
     }
 
@@ -70,7 +78,7 @@ final class SummaryCodec {
                     + window.children().size();
             return 600 + 16L * (window.waits().buckets() + window.runs().buckets()) + 90L * entries;
         }
-        return 400;
+        return summary instanceof Evidence evidence ? EvidenceShelves.heapBytes(evidence) : 400;
     }
 
     void write(FieldWriter out, Summary summary) {
@@ -87,6 +95,9 @@ final class SummaryCodec {
             out.number(RUN_END);
             out.time(end.time());
             out.choice(end.ending());
+        } else if (summary instanceof Evidence evidence) {
+            out.number(EVIDENCE);
+            EvidenceCodec.write(out, evidence);
         } else {
             throw new IllegalArgumentException("no encoding for " + summary.getClass());
         }
@@ -101,6 +112,7 @@ final class SummaryCodec {
             case WINDOW -> readWindow(in);
             case MILESTONE -> new Milestone(EventCodec.read(in));
             case RUN_END -> new RunEnd(in.time(), in.oneOf(Summary.Ending.values()));
+            case EVIDENCE -> EvidenceCodec.read(in);
             default -> throw DamageException.invalid("summary");
         };
     }
@@ -195,11 +207,11 @@ final class SummaryCodec {
                 readList(in, () -> new ChildLoad((int) in.amount(), in.amount(), in.amount())));
     }
 
-    private interface Entry<T> {
+    interface Entry<T> {
         T read() throws DamageException;
     }
 
-    private static <T> List<T> readList(FieldReader in, Entry<T> entry) throws DamageException {
+    static <T> List<T> readList(FieldReader in, Entry<T> entry) throws DamageException {
         List<T> list = new ArrayList<>();
         for (int left = in.numberUpTo(MAX_LIST, "list"); left > 0; left--) {
             list.add(entry.read());

@@ -1,6 +1,6 @@
 package io.pooltrace.recording.store;
 
-import io.pooltrace.recording.Summary.Window;
+import io.pooltrace.recording.Summary;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -27,7 +27,7 @@ final class Tiers {
         Arrays.fill(limits, Long.MIN_VALUE);
     }
 
-    int tierOf(Window window) {
+    int tierOf(Summary window) {
         int tier = limits.length - 1;
         while (tier > FINEST && window.time() > limits[tier]) {
             tier--;
@@ -36,7 +36,7 @@ final class Tiers {
     }
 
     /** The start of the minute, hour or day that a window is merged into. */
-    long periodOf(Window window) {
+    long periodOf(Summary window) {
         long length = LENGTH[tierOf(window)];
         return Math.floorDiv(window.time() - 1, length) * length;
     }
@@ -58,7 +58,7 @@ final class Tiers {
             }
         }
 
-        void add(Window window, long load) {
+        void add(Summary window, long load) {
             List<Slice> ofTier = slices.get(tierOf(window));
             Slice slice = ofTier.get(ofTier.size() - 1);
             slice.latest = Math.max(slice.latest, window.time());

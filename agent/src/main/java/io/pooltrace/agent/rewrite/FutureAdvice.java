@@ -1,0 +1,75 @@
+package io.pooltrace.agent.rewrite;
+
+import net.bytebuddy.jar.asm.MethodVisitor;
+
+/** Shows exceptions going into the JDK's futures and coming out. A future that yields a value passes no hook. */
+final class FutureAdvice extends Advice {
+    static Advice create() {
+        return new FutureAdvice();
+    }
+
+    @Override
+    MethodVisitor advise(String method, String descriptor, MethodVisitor out) {
+        return switch (method) {
+            case "setException" ->
+                new HookWriter(this, method, descriptor, out)
+                        .onEntry("taskFailing")
+                        .onReturn("taskFailed");
+            case "handlePossibleCancellationInterrupt" ->
+                new HookWriter(this, method, descriptor, out).onEntry("taskInterrupted");
+            // The form with two arguments passes on the exception of another stage.
+            case "completeThrowable" ->
+                descriptor.equals("(Ljava/lang/Throwable;)Z")
+                        ? new HookWriter(this, method, descriptor, out)
+                                .onEntry("stageFailing")
+                                .onReturn("stageFailed")
+                        : out;
+            case "report",
+                    "exceptionNow",
+                    "reportGet",
+                    "reportJoin",
+                    "uniExceptionally",
+                    "uniHandle",
+                    "uniWhenComplete",
+                    "uniComposeExceptionallyStage",
+                    "tryFire" -> new Reads(this, method, descriptor, out);
+            default -> out;
+        };
+    }
+
+    @Override
+    String[] required() {
+        return switch (className) {
+            case Advised.FUTURE_TASK -> new String[] {"state:I", "taskFailing", "taskRead"};
+            case Advised.STAGE -> new String[] {"result:L", "stageFailing", "stageRead"};
+            default -> new String[] {"stageRead"};
+        };
+    }
+
+    /** Hooks the instruction that fetches the exception, in a method that hands it to the application. */
+    private static final class Reads extends HookWriter {
+        Reads(Advice advice, String method, String descriptor, MethodVisitor out) {
+            super(advice, method, descriptor, out);
+        }
+
+        @Override
+        public void visitTypeInsn(int opcode, String type) {
+            super.visitTypeInsn(opcode, type);
+            if (opcode == CHECKCAST
+                    && type.equals("java/lang/Throwable")
+                    && advice.className.equals(Advised.FUTURE_TASK)) {
+                mv.visitInsn(DUP);
+                call("taskRead", OF_ONE_OBJECT);
+            }
+        }
+
+        @Override
+        public void visitFieldInsn(int opcode, String owner, String name, String type) {
+            super.visitFieldInsn(opcode, owner, name, type);
+            if (opcode == GETFIELD && name.equals("ex")) {
+                mv.visitInsn(DUP);
+                call("stageRead", OF_ONE_OBJECT);
+            }
+        }
+    }
+}

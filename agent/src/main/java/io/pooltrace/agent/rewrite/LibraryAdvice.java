@@ -1,0 +1,66 @@
+package io.pooltrace.agent.rewrite;
+
+import net.bytebuddy.jar.asm.MethodVisitor;
+import net.bytebuddy.jar.asm.Type;
+
+/** Shows where Spring and Guava catch a task's exception, and when SLF4J's MDC comes into use. */
+final class LibraryAdvice extends Advice {
+    static Advice create() {
+        return new LibraryAdvice();
+    }
+
+    @Override
+    MethodVisitor advise(String method, String descriptor, MethodVisitor out) {
+        if (className.equals(Advised.MDC)) {
+            return method.equals("put") || method.equals("setContextMap") ? mdcWrite(method, descriptor, out) : out;
+        }
+        if (className.equals(Advised.SPRING_FUTURES)) {
+            return completion(method, descriptor, out);
+        }
+        boolean catches = method.equals("handleError") || method.equals("afterRanInterruptiblyFailure");
+        return catches && descriptor.startsWith("(Ljava/lang/Throwable;") ? handler(method, descriptor, out) : out;
+    }
+
+    private MethodVisitor mdcWrite(String method, String descriptor, MethodVisitor out) {
+        return new HookWriter(this, method, descriptor, out) {
+            @Override
+            public void visitInsn(int opcode) {
+                if (opcode == RETURN) {
+                    mv.visitLdcInsn(Type.getObjectType(className));
+                    call("mdcWritten", OF_ONE_OBJECT);
+                }
+                super.visitInsn(opcode);
+            }
+        };
+    }
+
+    private MethodVisitor completion(String method, String descriptor, MethodVisitor out) {
+        return new HookWriter(this, method, descriptor, out) {
+            @Override
+            public void visitMethodInsn(int opcode, String owner, String name, String type, boolean ofInterface) {
+                if (name.equals("completeExceptionally")) {
+                    mv.visitInsn(DUP2);
+                    call("stageFailing", "(" + OBJECT + OBJECT + ")V");
+                }
+                super.visitMethodInsn(opcode, owner, name, type, ofInterface);
+            }
+        };
+    }
+
+    private MethodVisitor handler(String method, String descriptor, MethodVisitor out) {
+        return new HookWriter(this, method, descriptor, out) {
+            @Override
+            public void visitCode() {
+                super.visitCode();
+                mv.visitVarInsn(ALOAD, 1);
+                call("libraryCaught", OF_ONE_OBJECT);
+            }
+        };
+    }
+
+    /** Other versions of these libraries are traced without the hooks. */
+    @Override
+    String[] required() {
+        return new String[0];
+    }
+}

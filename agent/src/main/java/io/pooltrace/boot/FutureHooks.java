@@ -1,0 +1,90 @@
+package io.pooltrace.boot;
+
+import io.pooltrace.capture.FailedFutures;
+import io.pooltrace.capture.WorkerProbe;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.RunnableScheduledFuture;
+import org.jspecify.annotations.Nullable;
+
+/** Exceptions on their way into a future, and out of it. A future's state is read past any override of its methods. */
+public final class FutureHooks {
+    // Values of FutureTask.state.
+    private static final int NEW = 0;
+    private static final int CANCELLED = 4;
+
+    private FutureHooks() {}
+
+    @Hook
+    public static void taskFailing(Object future, @Nullable Object thrown) {
+        int state = stateOf(future);
+        if (state >= CANCELLED) {
+            taskInterrupted(future, state);
+        } else if (state == NEW && thrown != null) {
+            boolean periodic = future.getClass().getClassLoader() == null
+                    && future instanceof RunnableScheduledFuture<?> scheduled
+                    && scheduled.isPeriodic();
+            FailedFutures.failing((Throwable) thrown, future, periodic);
+        }
+    }
+
+    /** If a cancellation came between, nobody can read the exception, and nobody is to blame for that. */
+    @Hook
+    public static void taskFailed(Object future, @Nullable Object thrown) {
+        if (stateOf(future) >= CANCELLED) {
+            stageRead(thrown);
+        }
+    }
+
+    private static int stateOf(Object future) {
+        return Internals.jdk.intAt(future, Internals.jdk.offset(FutureTask.class, "state"));
+    }
+
+    @Hook
+    public static void taskInterrupted(Object future, int state) {
+        WorkerProbe worker = WorkerProbe.current();
+        if (worker != null) {
+            worker.futureCancelled();
+        }
+    }
+
+    @Hook
+    public static void taskRead(@Nullable Object thrown) {
+        if (thrown != null) {
+            FailedFutures.reading((Throwable) thrown, true);
+        }
+    }
+
+    /** A stage that has timed out or been cancelled takes no exception. */
+    @Hook
+    public static void stageFailing(Object stage, @Nullable Object thrown) {
+        long result = Internals.jdk.offset(CompletableFuture.class, "result");
+        if (thrown != null && Internals.jdk.reference(stage, result) == null) {
+            FailedFutures.failing((Throwable) thrown, null, false);
+        }
+    }
+
+    @Hook
+    public static void stageFailed(boolean taken, Object stage, @Nullable Object thrown) {
+        if (!taken) {
+            stageRead(thrown);
+        }
+    }
+
+    /** {@code thrown} is null where the stage's result is. */
+    @Hook
+    public static void stageRead(@Nullable Object thrown) {
+        if (thrown != null) {
+            FailedFutures.reading((Throwable) thrown, false);
+        }
+    }
+
+    /** A library caught the task's exception. The task has failed, but we cannot follow who learns of it. */
+    @Hook
+    public static void libraryCaught(@Nullable Object thrown) {
+        WorkerProbe worker = WorkerProbe.current();
+        if (worker != null && thrown != null) {
+            worker.futureFailed((Throwable) thrown, null);
+        }
+    }
+}

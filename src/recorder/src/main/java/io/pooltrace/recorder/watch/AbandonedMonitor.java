@@ -1,0 +1,161 @@
+package io.pooltrace.recorder.watch;
+
+import io.pooltrace.capture.DroppedTask;
+import io.pooltrace.capture.PoolProbe;
+import io.pooltrace.capture.Session;
+import io.pooltrace.recorder.stream.Known;
+import io.pooltrace.recording.Evidence.AbandonedWaiters;
+import io.pooltrace.recording.PoolInfo;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.locks.LockSupport;
+
+/** Finds threads that wait for a task which a pool has dropped. */
+final class AbandonedMonitor implements Monitor {
+    private static final int MOST_FOLLOWED = 4096;
+
+    /** The application has this long to run or cancel the task itself. */
+    private static final long GRACE_NANOS = 1_000_000_000;
+
+    private static final long GRACE_AT_END_NANOS = Episode.HELD_AT_END_MICROS * 1000;
+
+    private record Stranded(DroppedTask task, boolean timesOut) {}
+
+    private final Session session;
+    private final Budget budget;
+    private final Stacks stacks;
+    private final Pace pace = new Pace();
+    private final Map<PoolProbe, AbandonedWaiters> recorded = new HashMap<>();
+
+    /** Those that have a waiter come first, and so are the last to give way to new ones. */
+    private List<DroppedTask> followed = new ArrayList<>();
+
+    private int awaited;
+
+    AbandonedMonitor(Session session, Budget budget, Stacks stacks) {
+        this.session = session;
+        this.budget = budget;
+        this.stacks = stacks;
+    }
+
+    @Override
+    public void tick(Tick tick, Reports reports) {
+        takeNew(tick.time());
+        boolean due = tick.last() || pace.isDue(tick.time(), recorded.isEmpty() ? Pace.MINUTE : 10 * Pace.SECOND);
+        if ((followed.isEmpty() && recorded.isEmpty()) || !due || !budget.allows(false)) {
+            return;
+        }
+        long start = System.nanoTime();
+        pace.done(tick.time());
+        Map<PoolProbe, List<Thread>> byPool = new HashMap<>();
+        Map<Thread, Stranded> stranded = stranded(tick);
+        for (Map.Entry<Thread, Stranded> entry : stranded.entrySet()) {
+            byPool.computeIfAbsent(entry.getValue().task().pool, unused -> new ArrayList<>())
+                    .add(entry.getKey());
+        }
+        for (PoolProbe pool : new ArrayList<>(recorded.keySet())) {
+            AbandonedWaiters was = byPool.containsKey(pool) ? null : recorded.remove(pool);
+            if (was != null) {
+                reports.summary(new AbandonedWaiters(
+                        was.since(),
+                        tick.time(),
+                        was.pool(),
+                        was.drained(),
+                        0,
+                        was.type(),
+                        "",
+                        false,
+                        null,
+                        List.of()));
+            }
+        }
+        for (List<Thread> threads : byPool.values()) {
+            Stranded example = stranded.get(threads.get(0));
+            if (example != null) {
+                record(threads, example, tick, reports);
+            }
+        }
+        budget.spend(System.nanoTime() - start);
+    }
+
+    private void takeNew(long time) {
+        List<DroppedTask> fresh = new ArrayList<>();
+        for (DroppedTask task = DroppedTask.takeAll(session); task != null; ) {
+            DroppedTask older = task.older;
+            task.older = null;
+            fresh.add(task);
+            task = older;
+        }
+        if (!fresh.isEmpty()) {
+            pace.changed(time);
+            followed.addAll(awaited, fresh);
+            followed.subList(Math.min(MOST_FOLLOWED, followed.size()), followed.size())
+                    .clear();
+            awaited = Math.min(awaited, followed.size());
+        }
+    }
+
+    /** Also forgets the futures that have been collected. */
+    private Map<Thread, Stranded> stranded(Tick tick) {
+        long droppedBefore = session.now() - (tick.last() ? GRACE_AT_END_NANOS : GRACE_NANOS);
+        Waiters waiters = new Waiters();
+        Map<Thread, Stranded> stranded = new IdentityHashMap<>();
+        Map<Thread, Object> blockers = new IdentityHashMap<>();
+        List<DroppedTask> kept = new ArrayList<>();
+        List<DroppedTask> unawaited = new ArrayList<>();
+        for (DroppedTask task : followed) {
+            Object future = task.get();
+            if (future == null) {
+                continue;
+            }
+            List<Waiters.Waiter> found = waiters.of(future);
+            (found.isEmpty() ? unawaited : kept).add(task);
+            for (Waiters.Waiter waiter : found) {
+                Object blocker = LockSupport.getBlocker(waiter.thread());
+                boolean unclaimed = task.nanos <= droppedBefore && waiters.fields.ofJdk(future, "runner") == null;
+                if (unclaimed && waiter.certain() && blocker != null) {
+                    stranded.put(waiter.thread(), new Stranded(task, waiter.timesOut()));
+                    blockers.put(waiter.thread(), blocker);
+                }
+            }
+        }
+        awaited = kept.size();
+        kept.addAll(unawaited);
+        followed = kept;
+        // The application may have given the task to another pool.
+        AwaitedTasks elsewhere = AwaitedTasks.search(session, tick.busy(), null, blockers);
+        for (Thread thread : blockers.keySet()) {
+            if (elsewhere.of(thread) != null) {
+                stranded.remove(thread);
+            }
+        }
+        return stranded;
+    }
+
+    private void record(List<Thread> threads, Stranded example, Tick tick, Reports reports) {
+        DroppedTask task = example.task();
+        AbandonedWaiters was = recorded.get(task.pool);
+        PoolInfo pool = Known.infoOf(task.pool);
+        boolean known = was != null && was.threads() == threads.size() && tick.time() - was.time() < Pace.MINUTE;
+        if (pool == null || (known && !tick.last())) {
+            return;
+        }
+        ThreadView view = stacks.of(threads.get(0));
+        AbandonedWaiters waiters = new AbandonedWaiters(
+                was == null ? FailureMonitor.timeOf(task.nanos, session, tick) : was.since(),
+                tick.time(),
+                pool,
+                task.drained,
+                threads.size(),
+                Known.typeName(task.className),
+                threads.get(0).getName(),
+                example.timesOut() || view.state == Thread.State.TIMED_WAITING,
+                view.frame(),
+                view.frames());
+        recorded.put(task.pool, waiters);
+        reports.summary(waiters);
+    }
+}

@@ -1,0 +1,33 @@
+package io.pooltrace.recorder.watch;
+
+/**
+ * The time that all monitors together may spend on stacks and queues, since both can hold the application up. It is
+ * earned as time passes. A look may overdraw it, and the next must then wait until that is paid back.
+ */
+final class Budget {
+    /** One part in this many of the time that passes is earned. */
+    private static final int SHARE = 200;
+
+    private static final long MOST_SAVED_NANOS = 500_000_000;
+
+    /** Kept for what may be a deadlock. */
+    private static final long RESERVE_NANOS = 1_000_000_000;
+
+    private long balance = MOST_SAVED_NANOS;
+    private long earnedUntil = System.nanoTime();
+
+    boolean allows(boolean urgent) {
+        return allowsAt(System.nanoTime(), urgent);
+    }
+
+    boolean allowsAt(long nanoTime, boolean urgent) {
+        balance = Math.min(MOST_SAVED_NANOS, balance + (nanoTime - earnedUntil) / SHARE);
+        earnedUntil = nanoTime;
+        return balance > (urgent ? -RESERVE_NANOS : 0);
+    }
+
+    /** A look that a long collection or a suspend fell into is not held against us for hours. */
+    void spend(long nanos) {
+        balance -= Math.min(nanos, MOST_SAVED_NANOS);
+    }
+}

@@ -1,0 +1,137 @@
+package io.pooltrace.recorder.watch;
+
+import io.pooltrace.capture.PoolProbe;
+import io.pooltrace.capture.Pools;
+import io.pooltrace.recorder.stream.Known;
+import io.pooltrace.recording.Evidence.CancelledTasks;
+import io.pooltrace.recording.PoolInfo;
+import io.pooltrace.recording.Summary;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Counts the cancelled tasks in deep queues. A cancellation tells the pool nothing, so the queue has to be read. */
+final class CancelledMonitor implements Monitor {
+    /** Past this many, only the head of the queue is read. */
+    private static final int MOST_WALKED = 200_000;
+
+    private static final int MOST_INSPECTED = 10_000;
+
+    private static final class DeepQueue {
+        final Pace pace = new Pace();
+        int derivedDepth;
+        int inspectedDepth;
+
+        @Nullable
+        CancelledTasks recorded;
+    }
+
+    private final Budget budget;
+    private final Map<PoolProbe, DeepQueue> deep = new HashMap<>();
+
+    CancelledMonitor(Budget budget) {
+        this.budget = budget;
+    }
+
+    @Override
+    public void tick(Tick tick, Reports reports) {
+        findDeep(tick);
+        for (Iterator<Map.Entry<PoolProbe, DeepQueue>> all = deep.entrySet().iterator(); all.hasNext(); ) {
+            Map.Entry<PoolProbe, DeepQueue> entry = all.next();
+            PoolProbe probe = entry.getKey();
+            DeepQueue queue = entry.getValue();
+            int depth = probe.refersTo(null) || probe.isTerminated() ? 0 : Queues.depth(probe, queue.derivedDepth);
+            if (depth < CancelledTasks.DEEP) {
+                end(queue, depth, tick, reports);
+                all.remove();
+                continue;
+            }
+            if (depth >= 2L * queue.inspectedDepth) {
+                queue.pace.changed(tick.time());
+            }
+            if ((tick.last() || queue.pace.isDue(tick.time(), Pace.MINUTE)) && budget.allows(false)) {
+                long start = System.nanoTime();
+                queue.pace.done(tick.time());
+                queue.inspectedDepth = depth;
+                inspect(probe, queue, tick, reports);
+                budget.spend(System.nanoTime() - start);
+            }
+        }
+    }
+
+    /** By their statuses, since a scheduler whose tasks are not yet due is not among the busy pools. */
+    private void findDeep(Tick tick) {
+        Map<Integer, Integer> depths = new HashMap<>();
+        for (Summary summary : tick.fresh()) {
+            if (summary instanceof Summary.PoolStatus status) {
+                depths.put(status.pool().series(), status.gauges().depth());
+            }
+        }
+        for (Map.Entry<PoolProbe, DeepQueue> entry : deep.entrySet()) {
+            PoolInfo pool = Known.infoOf(entry.getKey());
+            Integer depth = pool == null ? null : depths.remove(pool.series());
+            if (depth != null) {
+                entry.getValue().derivedDepth = depth;
+            }
+        }
+        boolean anyNew = false;
+        for (int depth : depths.values()) {
+            anyNew |= depth >= CancelledTasks.DEEP;
+        }
+        if (!anyNew || !budget.allows(false)) {
+            return;
+        }
+        long start = System.nanoTime();
+        for (PoolProbe probe : Pools.all()) {
+            PoolInfo pool = Known.infoOf(probe);
+            int depth = pool == null ? 0 : depths.getOrDefault(pool.series(), 0);
+            if (depth >= CancelledTasks.DEEP) {
+                DeepQueue queue = new DeepQueue();
+                queue.derivedDepth = depth;
+                deep.put(probe, queue);
+            }
+        }
+        budget.spend(System.nanoTime() - start);
+    }
+
+    private static void inspect(PoolProbe probe, DeepQueue queue, Tick tick, Reports reports) {
+        int depth = queue.inspectedDepth;
+        int walked = Math.min(depth, MOST_WALKED);
+        int inspected = 0;
+        int cancelled = 0;
+        Map<Class<?>, Integer> byClass = new HashMap<>();
+        Class<?> commonest = null;
+        Iterator<?> tasks = Queues.tasksOf(probe);
+        for (int i = 0; i < walked && tasks.hasNext(); i++) {
+            Object task = tasks.next();
+            // Scattered, since a fixed stride could fall in step with the application's pattern.
+            if (Integer.toUnsignedLong(i * 0x9E3779B9) * walked >>> Integer.SIZE >= MOST_INSPECTED) {
+                continue;
+            }
+            inspected++;
+            if (Queues.isCancelled(task)) {
+                cancelled++;
+                int count = byClass.getOrDefault(task.getClass(), 0) + 1;
+                byClass.put(task.getClass(), count);
+                commonest = count > byClass.getOrDefault(commonest, 0) ? task.getClass() : commonest;
+            }
+        }
+        PoolInfo pool = Known.infoOf(probe);
+        if (commonest == null || pool == null) {
+            end(queue, depth, tick, reports);
+            return;
+        }
+        String type = Known.typeName(commonest.getName());
+        queue.recorded = new CancelledTasks(tick.time(), pool, depth, inspected, cancelled, type);
+        reports.summary(queue.recorded);
+    }
+
+    private static void end(DeepQueue queue, int depth, Tick tick, Reports reports) {
+        CancelledTasks was = queue.recorded;
+        if (was != null) {
+            reports.summary(new CancelledTasks(tick.time(), was.pool(), depth, 0, 0, was.type()));
+            queue.recorded = null;
+        }
+    }
+}

@@ -1,0 +1,92 @@
+package io.pooltrace.recorder.watch;
+
+import java.lang.management.GarbageCollectorMXBean;
+import java.lang.management.LockInfo;
+import java.lang.management.ManagementFactory;
+import java.lang.management.OperatingSystemMXBean;
+import java.lang.management.ThreadInfo;
+import java.lang.management.ThreadMXBean;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** All our use of {@code java.management}. It asks for single beans, which starts no MBean server and no logging. */
+final class Management {
+    /** Each batch pauses the whole JVM once, for a time that grows with its frames. */
+    private static final int THREADS_A_PAUSE = 64;
+
+    private static final int DEEPEST = 200;
+
+    private final ThreadMXBean threads = ManagementFactory.getThreadMXBean();
+    private final List<GarbageCollectorMXBean> pausing = new ArrayList<>();
+    private final @Nullable OperatingSystemMXBean system =
+            ModuleLayer.boot().findModule("jdk.management").isPresent()
+                    ? ManagementFactory.getOperatingSystemMXBean()
+                    : null;
+
+    Management() {
+        for (GarbageCollectorMXBean collector : ManagementFactory.getGarbageCollectorMXBeans()) {
+            // ZGC and Shenandoah count their concurrent work apart. G1's "Concurrent GC" counts only that work's
+            // pauses.
+            if (!collector.getName().endsWith("Cycles")) {
+                pausing.add(collector);
+            }
+        }
+    }
+
+    /** Leaves a gap for a thread that is virtual or has ended. */
+    void view(List<Thread> wanted, ThreadView[] views) {
+        boolean timed = threads.isThreadCpuTimeSupported();
+        for (int from = 0; from < views.length; from += THREADS_A_PAUSE) {
+            long[] ids = new long[Math.min(THREADS_A_PAUSE, views.length - from)];
+            for (int i = 0; i < ids.length; i++) {
+                ids[i] = wanted.get(from + i).getId();
+            }
+            ThreadInfo[] infos = threads.getThreadInfo(ids, DEEPEST);
+            for (int i = 0; i < ids.length; i++) {
+                if (infos[i] != null) {
+                    views[from + i] = viewOf(infos[i]);
+                    views[from + i].cpuNanos = timed ? threads.getThreadCpuTime(ids[i]) : -1;
+                }
+            }
+        }
+    }
+
+    private static ThreadView viewOf(ThreadInfo info) {
+        ThreadView view = new ThreadView(info.getThreadState(), info.getStackTrace());
+        LockInfo lock = info.getLockInfo();
+        view.lock = lock == null ? null : lock.getClassName();
+        view.owner = info.getLockOwnerName();
+        view.ownerId = info.getLockOwnerId();
+        return view;
+    }
+
+    @Nullable
+    String frameOf(long threadId) {
+        ThreadInfo info = threads.getThreadInfo(threadId, DEEPEST);
+        return info == null ? null : viewOf(info).frame();
+    }
+
+    long gcPauses() {
+        long count = 0;
+        for (GarbageCollectorMXBean collector : pausing) {
+            count += Math.max(0, collector.getCollectionCount());
+        }
+        return count;
+    }
+
+    long gcPauseMicros() {
+        long millis = 0;
+        for (GarbageCollectorMXBean collector : pausing) {
+            millis += Math.max(0, collector.getCollectionTime());
+        }
+        return millis * 1000;
+    }
+
+    /** Negative if it is not known. */
+    long cpuMicros() {
+        return system != null && system instanceof com.sun.management.OperatingSystemMXBean detailed
+                ? Math.floorDiv(detailed.getProcessCpuTime(), 1000)
+                : -1;
+    }
+}

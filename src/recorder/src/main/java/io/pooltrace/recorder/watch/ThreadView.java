@@ -1,0 +1,103 @@
+package io.pooltrace.recorder.watch;
+
+import io.pooltrace.capture.Sites;
+import io.pooltrace.recording.Evidence.WaitKind;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One thread at one moment. It refers to nothing of the application. */
+final class ThreadView {
+    private static final int FRAMES_KEPT = 32;
+    private static final String CONCURRENT = "java.util.concurrent.";
+
+    final Thread.State state;
+    private final StackTraceElement[] stack;
+
+    // The rest is known only where the JVM has java.management, and not for a virtual thread.
+    long cpuNanos = -1;
+    long ownerId = -1;
+
+    @Nullable
+    String lock;
+
+    @Nullable
+    String owner;
+
+    ThreadView(Thread.State state, StackTraceElement[] stack) {
+        this.state = state;
+        this.stack = stack;
+    }
+
+    /** Whether it has not yet started, or has ended. */
+    boolean isEmpty() {
+        return stack.length == 0;
+    }
+
+    /** Whether it is a worker that is asking its pool for a task. */
+    boolean isIdle() {
+        for (StackTraceElement frame : stack) {
+            String method = frame.getMethodName();
+            if (method.equals("getTask")
+                    ? frame.getClassName().endsWith(".ThreadPoolExecutor")
+                    : method.equals("awaitTask") && frame.getClassName().startsWith("io.pooltrace.pool.")) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    @Nullable
+    String frame() {
+        return Sites.describe(Sites.applicationFrame(stack));
+    }
+
+    List<String> frames() {
+        List<String> frames = new ArrayList<>();
+        for (int i = 0; i < Math.min(FRAMES_KEPT, stack.length); i++) {
+            frames.add(String.valueOf(Sites.describe(stack[i])));
+        }
+        return List.copyOf(frames);
+    }
+
+    /** Of the JDK's calls at the top of the stack the outermost decides: a completion service waits on a queue. */
+    WaitKind waitKind() {
+        if (state == Thread.State.BLOCKED) {
+            return WaitKind.LOCK;
+        }
+        if (state == Thread.State.RUNNABLE) {
+            return stack.length > 0 && stack[0].isNativeMethod() && isIo(stack[0]) ? WaitKind.IO : WaitKind.NONE;
+        }
+        WaitKind kind = WaitKind.OTHER;
+        for (int i = 0; i < stack.length && Sites.isPlatform(stack[i].getClassName()); i++) {
+            WaitKind outer = kindOf(stack[i]);
+            kind = outer == null ? kind : outer;
+        }
+        return kind;
+    }
+
+    private static boolean isIo(StackTraceElement frame) {
+        String name = frame.getClassName();
+        return name.startsWith("sun.nio.") || name.startsWith("java.net.") || name.startsWith("java.io.");
+    }
+
+    private static @Nullable WaitKind kindOf(StackTraceElement frame) {
+        String name = frame.getClassName();
+        String method = frame.getMethodName();
+        if (!name.startsWith(CONCURRENT)) {
+            boolean sleeps = name.startsWith("java.lang.") && method.startsWith("sleep");
+            return sleeps ? WaitKind.SLEEP : name.startsWith("sun.nio.") ? WaitKind.IO : null;
+        }
+        return switch (name.substring(CONCURRENT.length())) {
+            case "FutureTask", "CompletableFuture", "ForkJoinTask" ->
+                method.equals("get") || method.equals("join") ? WaitKind.FUTURE : null;
+            case "ExecutorCompletionService" -> WaitKind.FUTURE;
+            case "CountDownLatch", "CyclicBarrier", "Phaser", "Semaphore" -> WaitKind.LATCH;
+            case "locks.ReentrantLock",
+                    "locks.StampedLock",
+                    "locks.ReentrantReadWriteLock$ReadLock",
+                    "locks.ReentrantReadWriteLock$WriteLock" -> WaitKind.LOCK;
+            default -> method.startsWith("take") || method.startsWith("poll") ? WaitKind.QUEUE : null;
+        };
+    }
+}
