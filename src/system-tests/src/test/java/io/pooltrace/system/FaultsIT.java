@@ -137,10 +137,8 @@ class FaultsIT extends SystemTest {
                 .contains("workers=2", "largest=2", "lost=0", "twice=0", "later=" + DeepStack.AFTERWARDS);
         assertThat(run.err().lines()).hasSizeLessThanOrEqualTo(1).isEqualTo(run.warnings());
         Json.assertFields(pool("orders"), "completed=" + run.value("completed"));
-        List<JsonNode> starts = events("--event", "task-started");
-        assertThat(Json.column(starts.subList(starts.size() - DeepStack.AFTERWARDS / 2, starts.size()), "task"))
-                .as("tasks submitted afterwards")
-                .doesNotContain("null");
+        List<JsonNode> later = Json.where(events("--event", "task-started"), "type", "com.shop.DeepStack$$Lambda");
+        assertThat(Json.column(later, "task")).hasSize(DeepStack.AFTERWARDS).doesNotContain("null");
     }
 
     private Jvm stallable() {

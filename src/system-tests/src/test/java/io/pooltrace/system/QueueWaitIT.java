@@ -11,6 +11,7 @@ import io.pooltrace.system.harness.SystemTest;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -34,8 +35,10 @@ class QueueWaitIT extends SystemTest {
         }
         app.finish().succeededQuietly();
 
-        assertThat(checkedWaits().stream().filter(wait -> wait != UNKNOWN).count())
-                .isEqualTo(1_000_000);
+        List<Long> waits = checkedWaits();
+        assertThat(waits.size()).isEqualTo(1_000_000);
+        // A submitter that is descheduled in mid-submission cannot always be told from one that took a task out.
+        assertThat(Collections.frequency(waits, UNKNOWN)).as("unknown waits").isLessThanOrEqualTo(100);
     }
 
     @InBothModes

@@ -3,25 +3,18 @@ package io.pooltrace.system;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.shop.Exits;
 import com.shop.Multitudes;
 import com.shop.TightHeap;
 import io.pooltrace.system.harness.App;
 import io.pooltrace.system.harness.InBothModes;
 import io.pooltrace.system.harness.Json;
-import io.pooltrace.system.harness.Jvm;
 import io.pooltrace.system.harness.Needs;
 import io.pooltrace.system.harness.Result;
-import io.pooltrace.system.harness.SystemTest;
 import java.util.List;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 
 /** Under {@code -Xmx128m} we stay small, keep nothing of the application's alive, and still count exactly. */
-class ScaleIT extends SystemTest {
-    private static final long MEGABYTE = 1 << 20;
-
+class ScaleIT extends SmallHeapTest {
     @InBothModes
     void anOrdinaryApplication(String mode) {
         assertStaysSmall(small(Multitudes.class, "ordinary").options(mode).start(), 16);
@@ -79,23 +72,6 @@ class ScaleIT extends SystemTest {
         app.finish().succeededQuietly();
     }
 
-    @ParameterizedTest
-    @CsvSource({
-        "abort,          5000002, 5000000, 5000000, 0",
-        "discard,        5000002, 5000000, 0,       0",
-        "discard-oldest, 5000002, 5000000, 0,       0",
-        "caller-runs,    5000002, 5000000, 0,       5000000",
-        "remove,         5000001, 0,       0,       0",
-        "clear,          5000001, 0,       0,       0",
-        "shutdownNow,    5000501, 0,       0,       0"
-    })
-    void fiveMillionTasksDownOneExit(String exit, long submitted, long rejected, long refused, long ran) {
-        Result run = assertStaysSmall(small(Exits.class, exit).start(), 48);
-
-        assertThat(run.lines()).contains("refused=" + refused, "ran=" + ran);
-        Json.assertFields(pool("orders"), "submitted=" + submitted, "rejected=" + rejected);
-    }
-
     @Test
     void anApplicationThatJustFitsASmallHeapStillFits() {
         long room = java(TightHeap.class)
@@ -113,19 +89,5 @@ class ScaleIT extends SystemTest {
 
         assertThat(run.out()).as("holding nine tenths of %d KB", room).isEmpty();
         Json.assertFields(pool("orders"), "submitted=200000", "completed=200000");
-    }
-
-    private Jvm small(Class<?> main, String what) {
-        return java(main).fullSpeed().flags("-Xmx128m", "-XX:+UseSerialGC").args(what);
-    }
-
-    private static Result assertStaysSmall(App app, long megabytes) {
-        eventually(() -> assertThat(app.send("measure").await("alive="))
-                .as("classes of the objects kept alive")
-                .isEqualTo("[]"));
-        Result run = app.finish().succeeded();
-        assertThat(run.err().lines()).isEqualTo(run.warnings());
-        assertThat(run.number("peak")).as("bytes retained").isLessThan(megabytes * MEGABYTE);
-        return run;
     }
 }
