@@ -1,5 +1,6 @@
 package io.pooltrace.recorder.log;
 
+import io.pooltrace.recording.store.Reasons;
 import java.io.File;
 import java.io.FileInputStream;
 import java.io.FileOutputStream;
@@ -26,7 +27,6 @@ import org.jspecify.annotations.Nullable;
  */
 final class LogFile extends OutputStream {
     private static final int COPY_BYTES = 32 * 1024;
-    private static final long NEARLY_FULL_BYTES = 1 << 20;
 
     private final Path folder;
     private final File current;
@@ -70,18 +70,13 @@ final class LogFile extends OutputStream {
             gap |= failing;
             failing = false;
         } catch (IOException e) {
-            if (!failing && !recordingFailsToo()) {
-                Console.warn("cannot write " + current + ": " + e + "; the log resumes when it can");
+            // Why there is no folder is for the recording to say.
+            if (!failing && Files.isDirectory(folder)) {
+                Console.warn(Reasons.cannotWrite(folder.toFile(), e));
             }
             failing = true;
             close();
         }
-    }
-
-    /** The recording shares this folder, and its line on standard error then speaks for both. */
-    private boolean recordingFailsToo() {
-        File directory = folder.toFile();
-        return !directory.isDirectory() || !directory.canWrite() || directory.getUsableSpace() < NEARLY_FULL_BYTES;
     }
 
     private RandomAccessFile open() throws IOException {

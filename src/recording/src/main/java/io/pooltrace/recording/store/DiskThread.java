@@ -236,10 +236,7 @@ final class DiskThread extends Thread {
         try {
             // A write into a deleted folder is not a second fault: the next turn restores it, and says so.
             if (summaries == null || !summaries.isDeleted() || isTold(DELETED)) {
-                tell(
-                        FAILED,
-                        "cannot write the recording in " + folder.file() + ": " + Reasons.of(failure)
-                                + "; it resumes when that is possible");
+                tell(FAILED, Reasons.cannotWrite(folder.file(), failure));
             }
         } catch (OutOfMemoryError ignored) {
             // The application's heap is full. If the fault lasts, a later turn tells it.

@@ -1,13 +1,19 @@
 package io.pooltrace.recording.store;
 
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
 import java.nio.file.NoSuchFileException;
 
 /** Puts a failure into a few words. Some of the JDK's give nothing but a path as their message. */
-final class Reasons {
+public final class Reasons {
     private Reasons() {}
+
+    /** The recording and the log share this line, so that a fault which strikes both is said once. */
+    public static String cannotWrite(File folder, Throwable failure) {
+        return "cannot write in " + folder + ": " + of(failure) + "; writing resumes when that is possible";
+    }
 
     static String of(Throwable failure) {
         if (failure instanceof AccessDeniedException) {
