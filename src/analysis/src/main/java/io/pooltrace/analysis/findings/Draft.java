@@ -1,0 +1,151 @@
+package io.pooltrace.analysis.findings;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import java.util.Set;
+import io.pooltrace.recording.store.Span;
+import io.pooltrace.recording.text.Text;
+import java.util.TreeSet;
+
+/** A finding in the making. Its summary is {@code what: why.} */
+final class Draft {
+    /** That a finding with this id, in this series, would follow from another. */
+    record Effect(int series, String id) {}
+
+    final String id;
+    final Subject pool;
+    final Set<Integer> series = new TreeSet<>();
+    final List<String> evidence = new ArrayList<>();
+    final List<String> caveats = new ArrayList<>();
+    final List<Draft> symptoms = new ArrayList<>();
+    final List<Effect> effects = new ArrayList<>();
+
+    /** The series whose tasks this pool's workers wait for. Their findings may be the cause of this one. */
+    final Set<Integer> waitsFor = new TreeSet<>();
+
+    /** Every episode. */
+    final List<Span> spans = new ArrayList<>();
+
+    /** The episode that the evidence describes. */
+    Span focus;
+
+    Severity severity;
+    boolean ongoing;
+    String what;
+    String advice = "";
+
+    /** Tells apart findings of one id and one pool. */
+    String variant = "";
+
+    /** Whether it rests on how long things took, so that a paused or throttled JVM could be the cause. */
+    boolean timed;
+
+    @Nullable
+    String why;
+
+    @Nullable
+    String culprit;
+
+    @Nullable
+    String message;
+
+    private List<String> stack = List.of();
+
+    Draft(String id, Severity severity, Subject pool, String what) {
+        this.id = id;
+        this.severity = severity;
+        this.pool = pool;
+        this.what = what;
+        series.add(pool.id());
+        focus = new Span(pool.run.history.start(), pool.run.end());
+    }
+
+    Draft during(long since, long until, boolean stillSo) {
+        focus = new Span(since, Math.max(since, until));
+        spans.add(focus);
+        ongoing = stillSo;
+        return this;
+    }
+
+    /** It is ongoing if the pool is open and the last episode reaches the present. */
+    Draft during(List<Stretch> episodes, Stretch described) {
+        long created = pool.series.status().created();
+        for (Stretch episode : episodes) {
+            during(Math.max(episode.start(), created), episode.end(), pool.isOpen() && pool.isRecent(episode.end()));
+        }
+        focus = new Span(Math.max(described.start(), created), described.end());
+        if (episodes.size() > 1) {
+            evidence.add("This happened in " + Text.count(episodes.size(), "episode") + ". The details are of the one at "
+                    + pool.run.moment(focus.from()) + ", which lasted " + Text.duration(described.micros()) + ".");
+        }
+        return this;
+    }
+
+    Draft because(@Nullable String cause) {
+        why = cause;
+        return this;
+    }
+
+    Draft evidence(String sentence) {
+        evidence.add(sentence);
+        return this;
+    }
+
+    Draft caveat(String sentence) {
+        caveats.add(sentence);
+        return this;
+    }
+
+    Draft advice(String text) {
+        advice = text;
+        return this;
+    }
+
+    Draft blame(@Nullable String frame) {
+        culprit = frame;
+        return this;
+    }
+
+    Draft blame(@Nullable String frame, List<String> frames) {
+        stack = frames;
+        return blame(frame);
+    }
+
+    Draft timed() {
+        timed = true;
+        return this;
+    }
+
+    /** Makes those findings of that series its symptoms, where they happened at the same time. */
+    Draft explains(int affected, String... ids) {
+        for (String effect : ids) {
+            effects.add(new Effect(affected, effect));
+        }
+        return this;
+    }
+
+    /** For whatever takes a series' workers away from its queue. */
+    Draft explainsBacklog(int affected) {
+        return explains(affected, Saturated.ID, QueueGrowing.ID, MaxNeverReached.ID, LateSchedule.ID);
+    }
+
+    long since() {
+        return spans.stream().mapToLong(Span::from).min().orElse(focus.from());
+    }
+
+    long until() {
+        return spans.stream().mapToLong(Span::to).max().orElse(focus.to());
+    }
+
+    Finding finish() {
+        List<Finding> finished = new ArrayList<>();
+        for (Draft symptom : symptoms) {
+            finished.add(symptom.finish());
+        }
+        return new Finding(
+                id, severity, pool.name(), List.copyOf(series), pool.info().site(), since(), until(), ongoing,
+                what + (why == null ? "" : ": " + why) + ".", culprit, List.copyOf(evidence), List.copyOf(stack), message, advice,
+                List.copyOf(finished), List.copyOf(caveats));
+    }
+}

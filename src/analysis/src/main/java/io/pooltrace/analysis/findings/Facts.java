@@ -1,0 +1,87 @@
+package io.pooltrace.analysis.findings;
+
+import io.pooltrace.recording.Evidence.AbandonedWaiters;
+import io.pooltrace.recording.Evidence.AfterMain;
+import io.pooltrace.recording.Evidence.CancelledTasks;
+import java.util.Collection;
+import io.pooltrace.recording.Summary.Ending;
+import io.pooltrace.recording.Event;
+import java.util.function.Function;
+import io.pooltrace.recording.Evidence.FutureFailures;
+import io.pooltrace.recording.Evidence.JvmLoad;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import io.pooltrace.recording.PoolInfo;
+import io.pooltrace.recording.Summary.RunEnd;
+import io.pooltrace.analysis.RunHistory;
+import io.pooltrace.analysis.Series;
+import java.util.TimeZone;
+import io.pooltrace.recording.text.Timestamps;
+import io.pooltrace.recording.Evidence.WorkerSample;
+
+/** A history, sorted by series for the rules. */
+final class Facts {
+    final RunHistory history;
+    final List<JvmLoad> loads;
+    final List<AfterMain> afterMain;
+
+    private final Map<Integer, Subject> subjects = new LinkedHashMap<>();
+    private @Nullable Timestamps times;
+
+    Facts(RunHistory history) {
+        this.history = history;
+        loads = history.all(JvmLoad.class);
+        afterMain = history.all(AfterMain.class);
+        for (Series series : history.series()) {
+            subjects.put(series.id(), new Subject(this, series));
+        }
+        Map<Integer, FutureFailures> newestFailures = new LinkedHashMap<>();
+        for (FutureFailures failures : history.all(FutureFailures.class)) {
+            newestFailures.put(failures.id(), failures);
+        }
+        file(newestFailures.values(), FutureFailures::pool, subject -> subject.failures);
+        file(history.all(WorkerSample.class), WorkerSample::pool, subject -> subject.samples);
+        file(history.all(CancelledTasks.class), CancelledTasks::pool, subject -> subject.cancelled);
+        file(history.all(AbandonedWaiters.class), AbandonedWaiters::pool, subject -> subject.abandoned);
+        file(history.milestones(), Event::pool, subject -> subject.milestones);
+    }
+
+    private <T> void file(Collection<T> items, Function<T, @Nullable PoolInfo> about, Function<Subject, List<T>> shelf) {
+        for (T item : items) {
+            PoolInfo pool = about.apply(item);
+            Subject subject = pool == null ? null : subjects.get(pool.series());
+            if (subject != null) {
+                shelf.apply(subject).add(item);
+            }
+        }
+    }
+
+    Collection<Subject> subjects() {
+        return subjects.values();
+    }
+
+    @Nullable
+    Subject subject(int series) {
+        return subjects.get(series);
+    }
+
+    long end() {
+        return history.end();
+    }
+
+    /** Whether the JVM exited in an orderly way at most that long after {@code time}. */
+    boolean exitedWithin(long micros, long time) {
+        RunEnd ending = history.runEnd();
+        return ending != null && ending.ending() == Ending.EXITED && ending.time() - time <= micros;
+    }
+
+    /** In the run's zone, as {@code --since} takes it. */
+    String moment(long time) {
+        if (times == null) {
+            times = new Timestamps(TimeZone.getTimeZone(history.info().zone()));
+        }
+        return times.plain(time);
+    }
+}

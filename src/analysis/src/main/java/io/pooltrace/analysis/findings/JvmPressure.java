@@ -1,0 +1,70 @@
+package io.pooltrace.analysis.findings;
+
+import io.pooltrace.recording.Evidence.JvmLoad;
+import java.util.List;
+import io.pooltrace.recording.text.Text;
+
+/** Asks whether the JVM, and not the application's code, made a pool slow. */
+final class JvmPressure {
+    /** From this share of the time, pauses or throttling are the first thing to fix. */
+    private static final double BLAMED_SHARE = 0.25;
+
+    private static final double CPU_BOUND_SHARE = 0.9;
+
+    private long micros;
+    private long pauses;
+    private long pauseMicros;
+    private long cpuMicros;
+    private long cpuOffered;
+    private long periods;
+    private long throttledPeriods;
+
+    JvmPressure(Facts run, long from, long to) {
+        List<JvmLoad> loads = run.loads;
+        for (int i = Timed.upTo(loads, from); i < loads.size() && loads.get(i).start() < to; i++) {
+            JvmLoad load = loads.get(i);
+            long length = load.time() - load.start();
+            micros += length;
+            pauses += Math.max(0, load.gcPauses());
+            pauseMicros += Math.max(0, load.gcPauseMicros());
+            cpuMicros += Math.max(0, load.cpuMicros());
+            cpuOffered += length * load.processors();
+            periods += Math.max(0, load.periods());
+            throttledPeriods += Math.max(0, load.throttledPeriods());
+        }
+    }
+
+    /** Moves the blame to the JVM where it belongs there, and otherwise says that this was ruled out. */
+    void weigh(Draft draft) {
+        if (micros <= 0) {
+            return;
+        }
+        boolean paused = pauseMicros >= BLAMED_SHARE * micros;
+        if (paused) {
+            takeBlame(
+                    draft,
+                    "garbage collection stopped the JVM for " + Text.percent(pauseMicros, micros) + " of that time",
+                    "Fix the pauses first: give the heap more room, or find what fills it.");
+            draft.evidence(Text.count(pauses, "GC pause") + " took " + Text.duration(pauseMicros) + " of "
+                    + Text.duration(micros) + ".");
+        } else if (periods > 0 && throttledPeriods >= BLAMED_SHARE * periods) {
+            takeBlame(
+                    draft,
+                    "the container ran out of CPU quota in " + Text.percent(throttledPeriods, periods) + " of its periods",
+                    "Raise the container's CPU limit first. More threads would only share the same quota.");
+        } else if (cpuOffered > 0 && cpuMicros >= CPU_BOUND_SHARE * cpuOffered) {
+            draft.evidence("The JVM used " + Text.percent(Math.min(cpuMicros, cpuOffered), cpuOffered)
+                    + " of its processors, so more threads will not help.");
+        } else {
+            draft.evidence("Not the JVM: GC paused it for " + Text.percent(pauseMicros, micros) + " of the time"
+                    + (periods == 0 ? "." : ", and " + Text.percent(throttledPeriods, periods) + " of CPU periods were throttled."));
+        }
+    }
+
+    private static void takeBlame(Draft draft, String cause, String advice) {
+        if (draft.why != null) {
+            draft.evidence("Seen from the pool, " + draft.why + ".");
+        }
+        draft.because(cause).blame(null, List.of()).advice(advice + " If the trouble remains: " + draft.advice);
+    }
+}

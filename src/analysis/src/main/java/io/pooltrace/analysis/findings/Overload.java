@@ -1,0 +1,169 @@
+package io.pooltrace.analysis.findings;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import io.pooltrace.recording.Counter;
+import io.pooltrace.recording.Counts;
+import java.util.List;
+import io.pooltrace.analysis.Load;
+import org.jspecify.annotations.Nullable;
+import io.pooltrace.recording.text.Text;
+import java.util.function.ToDoubleFunction;
+import io.pooltrace.recording.Summary.Window;
+import io.pooltrace.recording.Evidence.WorkerGroup;
+import io.pooltrace.recording.Evidence.WorkerSample;
+import static io.pooltrace.analysis.findings.Subject.SECOND;
+import static io.pooltrace.analysis.findings.Subject.MILLISECOND;
+
+/** Why a pool could not keep up in an episode: whether arrivals rose or tasks slowed, and whose. */
+final class Overload {
+    /** A rate or a run time has changed if it is this many times what it was. */
+    private static final double CHANGED = 1.5;
+
+    /** How many windows before an episode are searched for calm ones, and how many of those are compared with it. */
+    private static final int LOOK_BACK = 600;
+
+    private static final int BASELINE = 60;
+
+    private static final double CALM_USE = 0.9;
+
+    /** A rate over a shorter window says little. */
+    private static final long SHORTEST_WINDOW = 250 * MILLISECOND;
+
+    private final Subject pool;
+    private final Stretch episode;
+    private final double rate;
+    private final double runMicros;
+    private final double calmRate;
+    private final double calmRunMicros;
+
+    Overload(Subject pool, Stretch episode) {
+        this.pool = pool;
+        this.episode = episode;
+        List<Window> calm = new ArrayList<>();
+        for (Window window : episode.before(LOOK_BACK)) {
+            if (isCalm(window)) {
+                calm.add(window);
+            }
+        }
+        calm = calm.subList(Math.max(0, calm.size() - BASELINE), calm.size());
+        rate = typical(episode.windows(), this::rate);
+        runMicros = typical(episode.windows(), Overload::meanRun);
+        calmRate = typical(calm, this::rate);
+        calmRunMicros = calm.isEmpty() ? 0 : median(calm, Overload::meanRun);
+    }
+
+    private static boolean isCalm(Window window) {
+        Counts counts = window.counts();
+        return counts.get(Counter.REJECTED) == 0
+                && window.runs().count() > 0
+                && counts.get(Counter.COMPLETED) >= CALM_USE * counts.get(Counter.SUBMITTED) - 1
+                && (window.last().depth() == 0
+                        || window.busyMicros() < CALM_USE * window.peak().workers() * (window.time() - window.start()));
+    }
+
+    private double rate(Window window) {
+        long micros = window.time() - Math.max(window.start(), pool.series.status().created());
+        return (double) window.counts().get(Counter.SUBMITTED) * SECOND / Math.max(SHORTEST_WINDOW, micros);
+    }
+
+    private static double meanRun(Window window) {
+        return (double) window.runs().sum() / Math.max(1, window.runs().count());
+    }
+
+    /** The first and last windows are only partly in an episode, so of a few the highest is nearest the truth. */
+    private static double typical(List<Window> windows, ToDoubleFunction<Window> measure) {
+        return windows.size() > 3 ? median(windows, measure) : windows.stream().mapToDouble(measure).max().orElse(0);
+    }
+
+    private static double median(List<Window> windows, ToDoubleFunction<Window> measure) {
+        double[] values = windows.stream().mapToDouble(measure).filter(value -> value > 0).sorted().toArray();
+        return values.length == 0 ? 0 : values[values.length / 2];
+    }
+
+    private boolean arrivalsRose() {
+        return calmRate > 0 && rate >= CHANGED * calmRate;
+    }
+
+    boolean tasksSlowed() {
+        // Microsecond tasks double their time whenever the machine is busy.
+        return calmRunMicros > 0 && runMicros >= CHANGED * calmRunMicros && runMicros - calmRunMicros >= MILLISECOND;
+    }
+
+    /** Whether it was over too soon to speak of a rate. */
+    private boolean isBurst() {
+        return episode.windows().size() <= 2 && episode.micros() <= 2 * SECOND;
+    }
+
+    /** Gives the draft its cause, its culprit, and the numbers behind them. */
+    void explain(Draft draft) {
+        boolean byTime = tasksSlowed() || (!arrivalsRose() && !isBurst() && runMicros > 0);
+        Suspect suspect = Suspect.among(episode.kinds(), byTime ? Load::runMicros : Load::submitted);
+        draft.timed().because(cause(suspect == null ? "tasks" : suspect.tasks())).blame(Suspect.siteOf(suspect));
+        if (!isBurst() && runMicros > 0) {
+            draft.evidence("Tasks came at " + Phrases.perSecond(rate) + " and ran for " + duration(runMicros)
+                    + " each, which is work for " + Text.count(workersNeeded(), "worker") + "."
+                    + (calmRate > 0 ? " Before, they came at " + Phrases.perSecond(calmRate) + " and ran for " + duration(calmRunMicros) + "." : ""));
+        }
+        if (suspect != null) {
+            draft.evidence(suspect.madeUp(byTime ? "worker time" : "arrivals"));
+        }
+        WorkerSample sample = busiestSample();
+        if (sample != null) {
+            WorkerGroup group = sample.groups().get(0);
+            draft.evidence("A sample found " + Phrases.where(group, sample) + ".");
+            if ((tasksSlowed() || runMicros == 0 || pool.isTomcat()) && 2 * group.workers() >= sample.workers()) {
+                draft.blame(group.frame(), group.stack());
+            }
+        }
+    }
+
+    private String cause(String tasks) {
+        String slowed = " slowed from " + duration(calmRunMicros) + " to " + duration(runMicros);
+        String rose = "arrivals rose from " + Phrases.perSecond(calmRate) + " to " + Phrases.perSecond(rate);
+        if (tasksSlowed()) {
+            return tasks + slowed + (arrivalsRose() ? ", and " + rose : "");
+        } else if (arrivalsRose()) {
+            return rose + ", mostly " + tasks;
+        } else if (isBurst()) {
+            return "a burst of " + tasks + " was more than its workers and queue could hold";
+        } else if (runMicros == 0) {
+            return tasks + " kept arriving and none finished";
+        }
+        return tasks + " arrive faster than it can run them";
+    }
+
+    private @Nullable WorkerSample busiestSample() {
+        List<WorkerSample> samples = pool.samples;
+        return samples.subList(Timed.upTo(samples, episode.start()), Timed.upTo(samples, episode.end() + SECOND)).stream()
+                .filter(sample -> !sample.groups().isEmpty())
+                .max(Comparator.comparingInt(sample -> sample.groups().get(0).workers()))
+                .orElse(null);
+    }
+
+    /** By Little's law. */
+    private long workersNeeded() {
+        return Math.max(1, (long) Math.ceil(rate * runMicros / SECOND));
+    }
+
+    /** What would let the pool keep up. */
+    String remedy() {
+        Window all = episode.merged();
+        if (tasksSlowed()) {
+            return "Find what slowed these tasks, and put a timeout on it. More threads help only if what they wait for can take more.";
+        } else if (pool.isTomcat()) {
+            return "Speed up the code that the workers are in, add an instance, or raise " + Phrases.sizeSetting(pool) + ".";
+        } else if (isBurst() && all.counts().get(Counter.REJECTED) > 0) {
+            long room = Math.max(0, pool.capacity()) + all.counts().get(Counter.REJECTED);
+            return "Make the queue long enough for the burst, or slow the submitter with CallerRunsPolicy. Try "
+                    + Phrases.whatIf(pool, "--queue " + room) + ".";
+        }
+        long workers = Math.max(workersNeeded() + workersNeeded() / 4, all.peak().workers() + 1L);
+        return "Give it more workers, or limit what is submitted; a longer queue only adds waiting. Try "
+                + Phrases.whatIf(pool, "--core " + workers + " --max " + Math.max(workers, all.settings().max())) + ".";
+    }
+
+    private static String duration(double micros) {
+        return Text.duration(Math.round(micros));
+    }
+}

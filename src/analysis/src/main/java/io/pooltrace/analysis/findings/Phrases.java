@@ -1,0 +1,129 @@
+package io.pooltrace.analysis.findings;
+
+import io.pooltrace.recording.Evidence.Awaited;
+import org.jspecify.annotations.Nullable;
+import io.pooltrace.recording.Settings;
+import io.pooltrace.recording.text.Text;
+import io.pooltrace.recording.Evidence.Wait;
+import io.pooltrace.recording.Evidence.WorkerGroup;
+import io.pooltrace.recording.Evidence.WorkerSample;
+
+/** Wording that several findings share. */
+final class Phrases {
+    private static final String LAMBDA_METHOD = "lambda$";
+    private static final String LAMBDA_CLASS = "$$Lambda";
+
+    private Phrases() {}
+
+    /** {@code com.shop.Orders.lambda$start$0(Orders.java:41)} gives {@code Orders.start:41}. */
+    static String place(@Nullable String frame) {
+        if (frame == null) {
+            return "an unknown line";
+        }
+        String member = method(frame);
+        int dot = member.lastIndexOf('.');
+        if (dot < 0) {
+            return frame;
+        }
+        String name = member.substring(dot + 1);
+        if (name.startsWith(LAMBDA_METHOD) && name.lastIndexOf('$') > LAMBDA_METHOD.length()) {
+            name = name.substring(LAMBDA_METHOD.length(), name.lastIndexOf('$'));
+        }
+        int colon = frame.lastIndexOf(':');
+        String line = colon > member.length() && frame.endsWith(")") ? frame.substring(colon, frame.length() - 1) : "";
+        return simpleName(member.substring(0, dot)) + "." + name + line;
+    }
+
+    /** A frame without its file and line. */
+    static String method(String frame) {
+        int bracket = frame.lastIndexOf('(');
+        return bracket < 0 ? frame : frame.substring(0, bracket);
+    }
+
+    static String simpleName(String className) {
+        return className.substring(className.lastIndexOf('.') + 1);
+    }
+
+    static boolean isLambda(String type) {
+        return type.endsWith(LAMBDA_CLASS);
+    }
+
+    /** As {@code Checkout}, or {@code a lambda in Orders}. */
+    static String task(String type) {
+        String name = simpleName(type);
+        return isLambda(type) ? "a lambda in " + name.substring(0, name.length() - LAMBDA_CLASS.length()) : name;
+    }
+
+    /** Of a pool, as {@code Settings: core 2, max 4, queue 100, AbortPolicy.} */
+    static String settings(Subject pool, Settings settings) {
+        return "Settings: core " + settings.core() + ", max " + Text.limit(settings.max()) + ", queue "
+                + Text.limit(pool.capacity()) + ", " + settings.policy() + ".";
+    }
+
+    static String allWorkers(long workers) {
+        return workers == 1 ? "its only worker" : workers == 2 ? "both workers" : "all " + Text.count(workers) + " workers";
+    }
+
+    /** As {@code 3 of 8 workers}, or as {@link #allWorkers}. */
+    static String workers(long some, long all) {
+        return some >= all ? allWorkers(all) : Text.count(some) + " of " + Text.count(all, "worker");
+    }
+
+    static String perSecond(double rate) {
+        long tenths = Math.round(rate * 10);
+        return (rate >= 10 || tenths % 10 == 0 ? Text.count(Math.round(rate)) : tenths / 10 + "." + tenths % 10) + "/s";
+    }
+
+    static String capital(String text) {
+        return Character.toUpperCase(text.charAt(0)) + text.substring(1);
+    }
+
+    /** What a group of workers is doing, to follow "it is". */
+    static String doing(WorkerGroup group) {
+        Wait wait = group.waits();
+        Awaited awaited = wait.awaited();
+        return switch (wait.kind()) {
+            case NONE -> "running";
+            case IO -> "waiting for I/O";
+            case SLEEP -> "sleeping";
+            case LOCK -> "waiting for a lock"
+                    + (wait.owner() == null ? "" : " that " + wait.owner() + " holds")
+                    + (wait.ownerFrame() == null ? "" : " (now in " + place(wait.ownerFrame()) + ")");
+            case FUTURE -> awaited == null
+                    ? "waiting for a future"
+                    : "waiting for a task " + (awaited.queued() ? "queued in " : "running in ") + awaited.pool().name();
+            case LATCH -> "waiting on a " + (wait.on() == null ? "latch" : outerName(wait.on()));
+            case QUEUE -> "waiting to take from a queue";
+            case OTHER -> "waiting";
+        };
+    }
+
+    private static String outerName(String className) {
+        String name = simpleName(className);
+        return name.indexOf('$') > 0 ? name.substring(0, name.indexOf('$')) : name;
+    }
+
+    /** As {@code 187 of 200 workers in OrderService.quote:88, waiting for I/O}. */
+    static String where(WorkerGroup group, WorkerSample sample) {
+        return workers(group.workers(), sample.workers()) + " in " + place(group.frame()) + ", " + doing(group);
+    }
+
+    /** The setting that gives the pool more threads, in the terms of whatever configures it. */
+    static String sizeSetting(Subject pool) {
+        String owner = pool.info().owner();
+        if (pool.isTomcat()) {
+            return "maxThreads (server.tomcat.threads.max in Spring Boot)";
+        } else if (owner != null && owner.startsWith("org.springframework.")) {
+            return pool.info().scheduled()
+                    ? "poolSize (spring.task.scheduling.pool.size in Spring Boot)"
+                    : "corePoolSize (spring.task.execution.pool.core-size for Spring Boot's own executor)";
+        }
+        return "corePoolSize";
+    }
+
+    /** The command that tries other settings on the recorded traffic. */
+    static String whatIf(Subject pool, String options) {
+        boolean plain = pool.name().chars().allMatch(c -> Character.isLetterOrDigit(c) || c == '-' || c == '.' || c == '_');
+        return "`pooltrace what-if --pool " + (plain ? pool.name() : Integer.toString(pool.id())) + " " + options + "`";
+    }
+}

@@ -1,0 +1,132 @@
+package io.pooltrace.analysis.findings;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import io.pooltrace.recording.Counter;
+import io.pooltrace.recording.Gauges;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import io.pooltrace.recording.text.Text;
+import io.pooltrace.recording.Summary.Window;
+import static io.pooltrace.analysis.findings.Subject.SECOND;
+
+/** One line keeps building pools that nobody shuts down. A fixed set of pools is built once and stays in use. */
+final class PoolLeak {
+    static final String ID = "pool-leak";
+
+    /** Idle pools that were last used before the newest was built. */
+    private static final int LEAST_ABANDONED = 10;
+
+    /** Pools of any kind, if they are still being built as steadily as at first. */
+    private static final int LEAST_GROWING = 20;
+
+    private static final long SHORTEST_GROWTH = 2 * SECOND;
+
+    /** Pools built within a moment of each other, and given a task or two each. More than a usual number of shards. */
+    private static final int LEAST_USED_ONCE = 65;
+
+    private static final int CRITICAL_THREADS = 1_000;
+
+    private PoolLeak() {}
+
+    static void examine(Facts run, List<Draft> found) {
+        Map<String, List<Subject>> bySite = new LinkedHashMap<>();
+        for (Subject pool : run.subjects()) {
+            String site = pool.info().site();
+            if (site != null && leftOpen(pool) > 0) {
+                bySite.computeIfAbsent(site, key -> new ArrayList<>()).add(pool);
+            }
+        }
+        for (List<Subject> pools : bySite.values()) {
+            long open = pools.stream().mapToLong(PoolLeak::leftOpen).sum();
+            if (open >= LEAST_ABANDONED) {
+                List<Long> births = births(pools);
+                if (!births.isEmpty() && (areAbandoned(pools, Timed.last(births), open) || (open >= LEAST_GROWING && keepComing(births, run.end())))) {
+                    found.add(describe(pools, births, open));
+                }
+            }
+        }
+    }
+
+    private static long leftOpen(Subject pool) {
+        return pool.series.status().live() + pool.total(Counter.POOLS_COLLECTED);
+    }
+
+    /** When pools that stayed open were built, in order. A shared series gives the windows in which it gained some. */
+    private static List<Long> births(List<Subject> pools) {
+        List<Long> births = new ArrayList<>();
+        for (Subject pool : pools) {
+            if (!pool.isShared()) {
+                births.add(pool.series.status().created());
+                continue;
+            }
+            long open = 0;
+            long most = 0;
+            for (Window window : pool.windows) {
+                open += window.counts().get(Counter.POOLS_CREATED) - window.counts().get(Counter.POOLS_SHUT_DOWN);
+                if (open > most) {
+                    most = open;
+                    births.add(window.time());
+                }
+            }
+        }
+        Collections.sort(births);
+        return births;
+    }
+
+    private static boolean areAbandoned(List<Subject> pools, long newest, long open) {
+        long abandoned = 0;
+        long usedOnce = 0;
+        for (Subject pool : pools) {
+            Gauges now = pool.series.gauges();
+            long tasks = pool.series.status().totals().get(Counter.SUBMITTED);
+            if (now.busy() == 0 && now.depth() == 0 && tasks > 0) {
+                abandoned += lastUse(pool) < newest ? leftOpen(pool) : pool.total(Counter.POOLS_COLLECTED);
+                usedOnce += tasks <= 2 * pool.series.status().totals().get(Counter.POOLS_CREATED) ? leftOpen(pool) : 0;
+            }
+        }
+        // A scoped pool is idle for a moment before it is shut down, but then most of its site's pools are not.
+        return (abandoned >= LEAST_ABANDONED && 2 * abandoned >= open) || usedOnce >= LEAST_USED_ONCE;
+    }
+
+    private static long lastUse(Subject pool) {
+        for (int i = pool.windows.size() - 1; i >= 0; i--) {
+            if (pool.windows.get(i).counts().get(Counter.SUBMITTED) > 0) {
+                return Math.min(pool.windows.get(i).time(), pool.series.status().time());
+            }
+        }
+        return pool.series.status().time();
+    }
+
+    private static boolean keepComing(List<Long> births, long end) {
+        long first = births.get(0);
+        long quarter = (end - first) / 4 + 1;
+        return end - first >= SHORTEST_GROWTH && births.stream().map(birth -> (birth - first) / quarter).distinct().count() >= 4;
+    }
+
+    private static Draft describe(List<Subject> pools, List<Long> births, long open) {
+        Subject first = pools.get(0);
+        long threads = pools.stream().mapToLong(pool -> pool.series.gauges().workers()).sum();
+        long collected = pools.stream().mapToLong(pool -> pool.total(Counter.POOLS_COLLECTED)).sum();
+        long tasks = pools.stream().mapToLong(pool -> pool.series.status().totals().get(Counter.SUBMITTED)).sum();
+        long since = births.get(0);
+        long until = Timed.last(births);
+        // Pools whose threads have all retired are only garbage.
+        Severity severity = threads >= CRITICAL_THREADS ? Severity.CRITICAL : threads == 0 ? Severity.NOTE : Severity.WARNING;
+        Draft draft = new Draft(ID, severity, first, Phrases.place(first.info().site()) + " built " + Text.count(open, "pool") + " that were never shut down")
+                .during(since, first.run.end(), open > collected)
+                .because(threads == 0 ? "each started threads of its own" : "they hold " + Text.count(threads, "thread"))
+                .blame(first.info().site())
+                .evidence("They were built over " + Text.duration(until - since) + ", the last at " + first.run.moment(until) + ", and were given " + Text.count(tasks, "task") + " in all.")
+                .advice("Build one pool and share it, or shut each down in a finally block. A pool with a live thread is never garbage collected.");
+        if (collected > 0) {
+            draft.evidence(Text.count(collected) + " of them have since been garbage collected.");
+        }
+        for (Subject pool : pools) {
+            draft.series.add(pool.id());
+            draft.explains(pool.id(), BlocksExit.ID);
+        }
+        return draft;
+    }
+}

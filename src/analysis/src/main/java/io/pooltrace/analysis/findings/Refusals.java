@@ -1,0 +1,79 @@
+package io.pooltrace.analysis.findings;
+
+import java.util.ArrayList;
+import io.pooltrace.recording.Counter;
+import io.pooltrace.recording.Gauges;
+import java.util.List;
+import io.pooltrace.recording.Settings;
+import io.pooltrace.recording.text.Text;
+import io.pooltrace.recording.Summary.Window;
+
+/** A pool's rejections for want of room, and what became of those tasks. */
+final class Refusals {
+    /** Episodes in which workers were really all taken. */
+    final List<Stretch> overloads = new ArrayList<>();
+
+    /** Episodes of the hand-off race. */
+    final List<Stretch> races = new ArrayList<>();
+
+    private final Subject pool;
+
+    Refusals(Subject pool) {
+        this.pool = pool;
+        if (pool.total(Counter.REJECTED) > 0) {
+            for (Stretch episode : pool.episodes(window -> forRoom(window) > 0)) {
+                (RejectedWhileIdle.isRace(pool, episode) ? races : overloads).add(episode);
+            }
+        }
+    }
+
+    static long forRoom(Window window) {
+        return window.counts().get(Counter.REJECTED) - window.counts().get(Counter.REJECTED_AFTER_SHUTDOWN);
+    }
+
+    static long count(List<Stretch> episodes) {
+        return episodes.stream().mapToLong(episode -> episode.sum(Refusals::forRoom)).sum();
+    }
+
+    /** How many of the episodes' rejected tasks did not run, there or elsewhere, as far as can be seen. */
+    long neverRan(List<Stretch> episodes) {
+        long rejected = count(episodes);
+        long onCaller = episodes.stream().mapToLong(episode -> episode.count(Counter.RAN_ON_CALLER)).sum();
+        Window last = Timed.last(Timed.last(episodes).windows());
+        String policy = last.settings().policy();
+        if (policy.equals("CallerRunsPolicy")) {
+            // A task is counted as run there only once it has returned.
+            return 0;
+        }
+        long all = count(overloads) + count(races);
+        long lost = rejected - onCaller - Math.round((double) pool.total(Counter.REQUEUED) * rejected / all);
+        boolean stock = List.of("AbortPolicy", "DiscardPolicy", "DiscardOldestPolicy").contains(policy);
+        return Math.max(0, stock ? lost : Math.min(lost, unaccounted()));
+    }
+
+    /** A handler may retry many times, or its task may still be queued. Either way the books show what is missing. */
+    private long unaccounted() {
+        Gauges now = pool.series.gauges();
+        long missing = pool.total(Counter.SUBMITTED) - now.busy() - now.depth();
+        for (Counter gone : List.of(Counter.COMPLETED, Counter.RAN_ON_CALLER, Counter.REMOVED, Counter.DRAINED, Counter.REJECTED_AFTER_SHUTDOWN)) {
+            missing -= pool.total(gone);
+        }
+        // A submitter that a handler holds until there is room is not lost either.
+        return pool.total(Counter.REQUEUED) > 0 && pool.isOpen() ? missing - Math.max(1, now.workers()) : missing;
+    }
+
+    /** Says what became of the tasks. */
+    void describe(Draft draft, List<Stretch> episodes, Stretch focus) {
+        Settings settings = focus.merged().settings();
+        long lost = neverRan(episodes);
+        draft.evidence(Phrases.settings(pool, settings));
+        if (lost == 0) {
+            draft.evidence("None was lost: " + settings.policy() + " ran or queued them, which slows the submitter.");
+        } else if (lost < count(episodes)) {
+            draft.evidence(Text.count(lost) + " of them never ran; the others ran after all.");
+        }
+        if (lost > 0 && pool.total(Counter.HANDED_OVER) > pool.total(Counter.REQUEUED)) {
+            draft.caveat("The handler " + settings.policy() + " took tasks without an exception. Whether it ran, kept or dropped them cannot be seen.");
+        }
+    }
+}

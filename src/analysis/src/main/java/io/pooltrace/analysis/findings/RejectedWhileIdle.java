@@ -1,0 +1,82 @@
+package io.pooltrace.analysis.findings;
+
+import io.pooltrace.recording.Counter;
+import java.util.List;
+import io.pooltrace.analysis.Load;
+import io.pooltrace.recording.text.Text;
+import io.pooltrace.recording.Summary.Window;
+import static io.pooltrace.analysis.findings.Subject.MILLISECOND;
+
+/** Rejections although a worker was free or about to be: a worker needs a moment to come back for its next task. */
+final class RejectedWhileIdle implements Rule {
+    static final String ID = "rejected-while-idle";
+
+    /** The recorder calls a worker "finishing" if it ends its task within this time of a rejection. */
+    private static final long FINISHING_MICROS = MILLISECOND;
+
+    private static final int TINY_QUEUE = 2;
+
+    /** A task this short takes less time than waking a worker for it. */
+    private static final long TRIVIAL_MICROS = 100;
+
+    /** One task that ends just after a rejection is chance. The pool must have turned over this often. */
+    private static final int TURNOVERS = 3;
+
+    /** With this many times more work offered than was done, the pool is too small whatever its queue. */
+    private static final double OVERLOADED = 2.5;
+
+    /** A finish that chance would put next to one rejection in this many is no accident if it happens to most. */
+    private static final double RARE = 4;
+
+    static boolean isRace(Subject pool, Stretch episode) {
+        int max = Timed.last(episode.windows()).settings().max();
+        if (pool.capacity() < 0 || pool.capacity() > Math.max(TINY_QUEUE, max)) {
+            return false;
+        }
+        long rejected = episode.sum(Refusals::forRoom);
+        long completed = episode.count(Counter.COMPLETED);
+        boolean turnsOver = pool.capacity() <= TINY_QUEUE && completed > TURNOVERS * ((long) max + pool.capacity());
+        long near = episode.count(Counter.REJECTED_WHILE_IDLE) + (turnsOver ? episode.count(Counter.REJECTED_WHILE_FINISHING) : 0);
+        if (2 * near < rejected) {
+            return false;
+        }
+        boolean roomForAll = rejected <= max && rejected == episode.count(Counter.REJECTED_WHILE_IDLE);
+        return roomForAll || episode.max(window -> window.peak().busy()) < max || (turnsOver && !isFlood(episode, max));
+    }
+
+    /** When short tasks flood a pool, some worker is always about to finish, and that means nothing. */
+    private static boolean isFlood(Stretch episode, int max) {
+        long runs = episode.sum(window -> window.runs().count());
+        double meanRun = (double) episode.sum(window -> window.runs().sum()) / Math.max(1, runs);
+        boolean finishesAreRare = meanRun >= RARE * FINISHING_MICROS * max;
+        double offered = episode.count(Counter.SUBMITTED) * meanRun;
+        return !finishesAreRare && offered >= OVERLOADED * episode.sum(Window::busyMicros) && meanRun >= TRIVIAL_MICROS;
+    }
+
+    @Override
+    public void examine(Subject pool, List<Draft> found) {
+        Refusals refusals = new Refusals(pool);
+        List<Stretch> episodes = refusals.races;
+        if (episodes.isEmpty()) {
+            return;
+        }
+        Stretch focus = pool.focus(episodes, episode -> episode.sum(Refusals::forRoom));
+        Window all = focus.merged();
+        Severity severity = refusals.neverRan(episodes) == 0 ? Severity.NOTE : Severity.WARNING;
+        String what = pool.name() + " rejected " + Text.count(Refusals.count(episodes), "task") + " although workers were free or just finishing";
+        long room = Math.max(2L * all.settings().max(), 2L * pool.capacity());
+        Draft draft = new Draft(ID, severity, pool, what)
+                .during(episodes, focus)
+                .because(pool.capacity() == 0
+                        ? "its " + Phrases.simpleName(pool.info().queueClass()) + " takes a task only if a worker is already waiting"
+                        : "its queue of " + pool.capacity() + " fills before a worker comes for the next task")
+                .blame(Suspect.siteOf(Suspect.among(all.kinds(), Load::rejected)))
+                .evidence("Of " + Text.count(Refusals.forRoom(all), "rejection") + ", " + Text.count(focus.count(Counter.REJECTED_WHILE_IDLE))
+                        + " came while a worker had no task and " + Text.count(focus.count(Counter.REJECTED_WHILE_FINISHING))
+                        + " within 1ms of one finishing.")
+                .advice("Give the pool a queue of about " + room + " and make its core size its maximum. A task's future completes, and its finally block runs,"
+                        + " before its worker is free, so counting tasks in flight does not prevent this.");
+        refusals.describe(draft, episodes, focus);
+        found.add(draft);
+    }
+}

@@ -1,0 +1,116 @@
+package io.pooltrace.analysis.findings;
+
+import io.pooltrace.recording.Summary.ChildLoad;
+import java.util.Comparator;
+import io.pooltrace.recording.Counter;
+import java.util.List;
+import java.util.Set;
+import io.pooltrace.recording.Settings;
+import io.pooltrace.recording.text.Text;
+import java.util.TreeSet;
+import io.pooltrace.recording.Summary.Window;
+import io.pooltrace.recording.Evidence.WorkerGroup;
+import static io.pooltrace.analysis.findings.Subject.MILLISECOND;
+
+/** A pool's run time is mostly its tasks' children waiting in another pool's queue. That other pool is to blame. */
+final class SlowDownstreamPool implements Rule {
+    static final String ID = "slow-downstream-pool";
+
+    private static final double MOSTLY = 0.5;
+    private static final long LEAST_WAIT_A_TASK = 25 * MILLISECOND;
+    private static final long LEAST_WAIT = 500 * MILLISECOND;
+
+    /** A producer that submits from one endless task is not waiting for its children, and never finishes. */
+    private static final long LEAST_PARENTS = 3;
+
+    @Override
+    public void examine(Subject parent, List<Draft> found) {
+        Set<Integer> downstream = new TreeSet<>();
+        for (Window window : parent.windows) {
+            for (ChildLoad load : window.children()) {
+                if (load.series() != parent.id() && load.waitMicros() >= LEAST_WAIT_A_TASK) {
+                    downstream.add(load.series());
+                }
+            }
+        }
+        for (int series : downstream) {
+            Subject child = parent.run.subject(series);
+            List<Stretch> episodes = parent.episodes(window -> waitFor(series, window) > MOSTLY / 2 * window.busyMicros());
+            episodes.removeIf(episode -> !isHeldUp(parent, episode, series));
+            if (child != null && !episodes.isEmpty()) {
+                found.add(describe(parent, child, episodes));
+            }
+        }
+    }
+
+    private static long waitFor(int series, Window window) {
+        long micros = 0;
+        for (ChildLoad load : window.children()) {
+            micros += load.series() == series ? load.waitMicros() : 0;
+        }
+        return micros;
+    }
+
+    /** A wait is counted when it ends, so it may have begun before the episode's windows. */
+    private static long runTime(Stretch episode) {
+        return Math.max(episode.sum(Window::busyMicros), episode.sum(window -> window.runs().sum()));
+    }
+
+    private static boolean isHeldUp(Subject parent, Stretch episode, int series) {
+        long waited = episode.sum(window -> waitFor(series, window));
+        long finished = episode.count(Counter.COMPLETED);
+        List<WorkerGroup> seen = groups(parent, episode);
+        return finished >= LEAST_PARENTS
+                && waited >= Math.max(LEAST_WAIT, finished * LEAST_WAIT_A_TASK)
+                && waited >= MOSTLY * runTime(episode)
+                && (seen.isEmpty() || seen.stream().anyMatch(SlowDownstreamPool::mayAwaitChild));
+    }
+
+    private static List<WorkerGroup> groups(Subject pool, Stretch episode) {
+        return pool.samples.subList(Timed.upTo(pool.samples, episode.start()), Timed.upTo(pool.samples, episode.end())).stream()
+                .flatMap(sample -> sample.groups().stream())
+                .toList();
+    }
+
+    private static boolean mayAwaitChild(WorkerGroup group) {
+        return switch (group.waits().kind()) {
+            case FUTURE, LATCH, QUEUE, OTHER -> true;
+            case NONE, IO, SLEEP, LOCK -> false;
+        };
+    }
+
+    private static Draft describe(Subject parent, Subject child, List<Stretch> episodes) {
+        Stretch focus = parent.focus(episodes, episode -> episode.sum(window -> waitFor(child.id(), window)));
+        long waited = Math.min(runTime(focus), focus.sum(window -> waitFor(child.id(), window)));
+        long finished = focus.count(Counter.COMPLETED);
+        Stretch below = child.during(focus.start(), focus.end());
+        Draft draft = new Draft(ID, Severity.WARNING, child, child.name() + " holds up " + parent.name())
+                .during(episodes, focus)
+                .because(Text.percent(waited, runTime(focus)) + " of the run time in " + parent.name() + " is spent waiting in the queue of " + child.name())
+                .blame(child.info().site())
+                .evidence("A task of " + parent.name() + " ran for " + Text.duration(runTime(focus) / finished) + " on average, and for "
+                        + Text.duration(waited / finished) + " of that its child was queued.")
+                .advice("Give " + child.name() + " more workers, or make its tasks faster; more threads in " + parent.name()
+                        + " would only wait too. Try " + Phrases.whatIf(child, sizeFor(child, focus)) + ".");
+        if (!below.isEmpty()) {
+            Window all = below.merged();
+            draft.evidence(child.name() + " had " + Text.count(all.peak().workers(), "worker") + ", ran a task in "
+                            + Text.duration(all.runs().percentile(50)) + " and queued up to " + Text.count(all.peak().depth()) + ".")
+                    .evidence(Phrases.settings(child, all.settings()));
+        }
+        groups(parent, focus).stream().filter(SlowDownstreamPool::mayAwaitChild).max(Comparator.comparingInt(WorkerGroup::workers))
+                .ifPresentOrElse(
+                        group -> draft.evidence("Workers of " + parent.name() + " were seen in " + Phrases.place(group.frame()) + ", " + Phrases.doing(group) + "."),
+                        () -> draft.caveat("No stack sample shows the wait. It is inferred from parents that outlast their children's time in the queue."));
+        draft.series.add(parent.id());
+        draft.variant = parent.name();
+        draft.waitsFor.add(child.id());
+        return draft.timed().explainsBacklog(parent.id()).explainsBacklog(child.id()).explains(parent.id(), ID, StuckTask.ID, ThreadExplosion.ID);
+    }
+
+    private static String sizeFor(Subject child, Stretch focus) {
+        Settings settings = child.series.settings();
+        long workers = Math.max(2L * settings.core(), focus.max(window -> window.peak().busy()));
+        return "--core " + workers + " --max " + Math.max(workers, settings.max());
+    }
+}

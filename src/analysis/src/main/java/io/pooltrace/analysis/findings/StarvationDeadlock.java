@@ -1,0 +1,143 @@
+package io.pooltrace.analysis.findings;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import io.pooltrace.recording.Evidence.Awaited;
+import java.util.stream.Collectors;
+import java.util.Deque;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import io.pooltrace.recording.store.Span;
+import io.pooltrace.recording.text.Text;
+import io.pooltrace.recording.Evidence.WaitKind;
+import io.pooltrace.recording.Evidence.WorkerGroup;
+import io.pooltrace.recording.Evidence.WorkerSample;
+import static io.pooltrace.analysis.findings.Subject.SECOND;
+
+/** Every worker waits for tasks that only these same workers could run, in one pool or in a cycle of pools. */
+final class StarvationDeadlock implements Rule {
+    static final String ID = "starvation-deadlock";
+
+    /** How long a wait must have lasted before it is taken for a deadlock without the awaited task having been found. */
+    private static final long INFERRED_AFTER = SECOND;
+
+    @Override
+    public void examine(Subject pool, List<Draft> found) {
+        Draft draft = null;
+        List<Span> earlier = new ArrayList<>();
+        for (int i = 0; i < pool.samples.size(); i++) {
+            WorkerSample sample = pool.samples.get(i);
+            boolean last = i == pool.samples.size() - 1;
+            long until = last ? pool.run.end() : pool.samples.get(i + 1).time();
+            Map<Subject, WorkerSample> members = isBlocked(pool, sample) ? cycleOf(pool, sample, until) : Map.of();
+            // Every pool of a cycle finds it, and the oldest reports it.
+            if (!members.isEmpty() && members.keySet().stream().allMatch(member -> member.id() >= pool.id())) {
+                draft = describe(pool, sample, members);
+                long since = sample.time() - sample.groups().stream().mapToLong(WorkerGroup::shortestMicros).min().orElse(0);
+                earlier.add(draft.during(since, until, last && pool.series.gauges().workers() > 0).focus);
+            }
+        }
+        if (draft != null) {
+            draft.spans.addAll(earlier);
+            found.add(draft);
+        }
+    }
+
+    private static boolean isBlocked(Subject pool, WorkerSample sample) {
+        return sample.idle() == 0
+                && !sample.groups().isEmpty()
+                && (sampled(sample) >= sample.workers() || pool.heldUntil(sample) - sample.time() >= INFERRED_AFTER)
+                && sample.groups().stream().allMatch(group -> group.waits().awaited() != null || waitsForOwnChildren(pool, sample, group));
+    }
+
+    private static int sampled(WorkerSample sample) {
+        return sample.groups().stream().mapToInt(WorkerGroup::workers).sum();
+    }
+
+    /** A latch does not say who will open it. But tasks that the waiting method itself queued are a strong hint. */
+    private static boolean waitsForOwnChildren(Subject pool, WorkerSample sample, WorkerGroup group) {
+        WaitKind kind = group.waits().kind();
+        String frame = group.frame();
+        if ((kind != WaitKind.LATCH && kind != WaitKind.FUTURE) || frame == null || sample.depth() == 0 || group.stillMicros() < INFERRED_AFTER) {
+            return false;
+        }
+        long began = sample.time() - group.longestMicros();
+        return pool.during(began, Math.min(sample.time(), began + 10 * SECOND)).kinds().stream()
+                .anyMatch(load -> load.submitted() > load.finished() + load.rejected()
+                        && load.kind().site() != null
+                        && Phrases.method(load.kind().site()).equals(Phrases.method(frame)));
+    }
+
+    /** The pools that wait only for each other, this one first. Empty if any can go on, or if none waits for this one. */
+    private static Map<Subject, WorkerSample> cycleOf(Subject pool, WorkerSample sample, long until) {
+        Map<Subject, WorkerSample> members = new LinkedHashMap<>();
+        members.put(pool, sample);
+        Deque<Subject> unvisited = new ArrayDeque<>(members.keySet());
+        boolean closes = false;
+        boolean queued = false;
+        long moment = pool.heldUntil(sample);
+        while (!unvisited.isEmpty()) {
+            Subject member = unvisited.remove();
+            for (WorkerGroup group : Objects.requireNonNull(members.get(member)).groups()) {
+                Awaited awaited = group.waits().awaited();
+                Subject next = awaited == null ? member : pool.run.subject(awaited.pool().series());
+                // The pools of a shared series cannot be told apart by their samples' order.
+                if (next == null || (awaited != null && next.isShared() && awaited.pool().id() != sample.pool().id())) {
+                    return Map.of();
+                }
+                closes |= next.equals(pool);
+                queued |= awaited == null || awaited.queued();
+                if (!members.containsKey(next)) {
+                    WorkerSample theirs = Timed.at(next.samples, Math.max(sample.time(), Math.min(moment, until - 1)));
+                    if (theirs == null || !isBlocked(next, theirs) || next.heldUntil(theirs) < sample.time()) {
+                        return Map.of();
+                    }
+                    members.put(next, theirs);
+                    unvisited.add(next);
+                }
+            }
+        }
+        return closes && queued ? members : Map.of();
+    }
+
+    private static Draft describe(Subject pool, WorkerSample sample, Map<Subject, WorkerSample> members) {
+        List<WorkerGroup> groups = members.values().stream().flatMap(each -> each.groups().stream()).toList();
+        boolean timed = groups.stream().anyMatch(group -> group.waits().timed());
+        WorkerGroup first = sample.groups().get(0);
+        String names = members.keySet().stream().map(Subject::name).collect(Collectors.joining(" and "));
+        Draft draft = new Draft(ID, timed ? Severity.WARNING : Severity.CRITICAL, pool,
+                        names + (members.size() == 1 ? " is " : " are ") + (timed ? "starved" : "deadlocked"))
+                .because(members.size() == 1
+                        ? Phrases.allWorkers(sample.workers()) + (sample.workers() == 1 ? " waits in " : " wait in ") + Phrases.place(first.frame())
+                                + " for tasks that are queued in the same pool"
+                        : "all their workers wait for tasks that are queued in another of these pools")
+                .blame(first.frame(), first.stack())
+                .advice((members.size() == 1
+                                ? "Run the inner tasks on a pool of their own"
+                                : "Let waiting go only one way between these pools")
+                        + ", or chain the tasks (thenCompose) instead of waiting. More threads only postpone this.");
+        members.forEach((member, seen) -> {
+            for (WorkerGroup group : seen.groups()) {
+                draft.evidence(member.name() + " has " + Phrases.where(group, seen) + ".");
+            }
+            if (seen.depth() > 0) {
+                draft.evidence(member.name() + " has " + Text.count(seen.depth(), "queued task") + " and no worker left to run "
+                        + (seen.depth() == 1 ? "it." : "them."));
+            }
+            draft.series.add(member.id());
+            draft.explainsBacklog(member.id()).explains(member.id(), StuckTask.ID, SlowDownstreamPool.ID);
+            if (sampled(seen) < seen.workers()) {
+                draft.caveat("Only " + Phrases.workers(sampled(seen), seen.workers()) + " of " + member.name() + " were sampled; none of the others finished a task.");
+            }
+        });
+        if (timed) {
+            draft.caveat("The waits have a timeout, so the pool moves again each time one expires.");
+        }
+        if (groups.stream().map(group -> group.waits().awaited()).anyMatch(awaited -> awaited == null || !awaited.certain())) {
+            draft.caveat("That the wait needs those queued tasks is inferred, not seen.");
+        }
+        return draft;
+    }
+}

@@ -1,0 +1,131 @@
+package io.pooltrace.analysis.findings;
+
+import java.util.ArrayList;
+import io.pooltrace.recording.Evidence.Awaited;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import io.pooltrace.recording.PoolInfo;
+import io.pooltrace.recording.Settings;
+import io.pooltrace.recording.store.Span;
+import io.pooltrace.recording.Task;
+import io.pooltrace.recording.text.Text;
+import io.pooltrace.recording.Evidence.WaitKind;
+import io.pooltrace.recording.Evidence.WorkerGroup;
+import io.pooltrace.recording.Evidence.WorkerSample;
+import static io.pooltrace.analysis.findings.Subject.SECOND;
+import static io.pooltrace.analysis.findings.Subject.MILLISECOND;
+
+/** Tasks hold workers with no progress, while others wait or the pool loses one worker after another. */
+final class StuckTask implements Rule {
+    static final String ID = "stuck-task";
+
+    private static final long LONG_WAIT = SECOND;
+    private static final long CRITICAL_MICROS = 10 * SECOND;
+
+    /** Loops that are meant to last start together. Workers that are lost one by one do not. */
+    private static final long STAGGERED = 500 * MILLISECOND;
+
+    @Override
+    public void examine(Subject pool, List<Draft> found) {
+        List<Stall> harmful = new ArrayList<>();
+        for (Stall stall : Stall.of(pool)) {
+            if (delaysOthers(pool, stall) || drainsPool(pool, stall)) {
+                harmful.add(stall);
+            }
+        }
+        if (harmful.isEmpty()) {
+            return;
+        }
+        Stall last = Timed.last(harmful);
+        boolean ongoing = last.sample().time() == Timed.last(pool.samples).time() && pool.series.gauges().workers() > 0;
+        Stall stall = ongoing ? last : Collections.max(harmful, Comparator.comparingLong(each -> each.micros() * each.workers()));
+        Draft draft = describe(pool, stall, ongoing);
+        for (Stall each : harmful) {
+            draft.spans.add(new Span(each.since(), each.until()));
+        }
+        draft.during(stall.since(), ongoing ? pool.run.end() : stall.until(), ongoing);
+        draft.explains(pool.id(), QueueGrowing.ID, MaxNeverReached.ID);
+        // A pool that was full from the first moment is saturated, whatever its tasks went on to do.
+        if ((ongoing || stall.micros() >= CRITICAL_MICROS) && rejectedSince(pool, stall.since() + 2 * SECOND, stall)) {
+            draft.explains(pool.id(), Saturated.ID);
+        }
+        found.add(draft);
+    }
+
+    /** The windows just before and after a sample. */
+    private static Stretch around(Subject pool, Stall stall) {
+        return pool.during(stall.sample().time() - 2 * SECOND, stall.until() + SECOND);
+    }
+
+    private static boolean rejectedSince(Subject pool, long time, Stall stall) {
+        return pool.during(time, stall.until()).sum(Refusals::forRoom) > 0 || (pool.isTomcat() && stall.sample().depth() > 0);
+    }
+
+    private static boolean delaysOthers(Subject pool, Stall stall) {
+        WorkerSample sample = stall.sample();
+        boolean loops = stall.largest().waits().kind() == WaitKind.QUEUE;
+        // A scheduler's queue holds tasks that are not due, so its depth says nothing.
+        if (pool.info().scheduled() || sample.idle() > 0 || !(stall.holdsAll() || (!loops && 2 * stall.workers() >= sample.workers()))) {
+            return false;
+        }
+        Stretch around = around(pool, stall);
+        boolean waiting = around.longestWait() >= LONG_WAIT || (sample.depth() > 0 && stall.holdsAll() && around.longestWait() == 0);
+        return waiting || rejectedSince(pool, Math.max(stall.since() + 2 * SECOND, sample.time() - 2 * SECOND), stall);
+    }
+
+    private static boolean drainsPool(Subject pool, Stall stall) {
+        WorkerGroup group = stall.largest();
+        Settings settings = pool.series.settings();
+        int limit = pool.capacity() == PoolInfo.UNBOUNDED && !pool.isTomcat() ? Math.max(1, settings.core()) : settings.max();
+        return group.workers() >= 2
+                && 2L * group.workers() >= limit
+                && group.longestMicros() - group.shortestMicros() >= STAGGERED
+                && group.waits().kind() != WaitKind.QUEUE
+                && group.stillMicros() > 0
+                && !Stall.isWorking(group)
+                && pool.whole().kinds().stream().anyMatch(load -> load.finished() > 0 && load.kind().type().equals(group.kind().type()));
+    }
+
+    private static Draft describe(Subject pool, Stall stall, boolean ongoing) {
+        WorkerSample sample = stall.sample();
+        WorkerGroup group = stall.largest();
+        boolean grave = stall.holdsAll() && stall.micros() >= CRITICAL_MICROS && delaysOthers(pool, stall);
+        String what = pool.name() + (ongoing ? " has had " : " had ") + Phrases.workers(stall.workers(), sample.workers())
+                + " stuck for " + (group.longestMicros() - group.shortestMicros() >= STAGGERED ? "up to " : "") + Text.duration(stall.micros());
+        Draft draft = new Draft(ID, grave ? Severity.CRITICAL : Severity.WARNING, pool, what)
+                .because(Phrases.place(group.frame()) + (ongoing ? " is " : " was ") + Phrases.doing(group))
+                .blame(group.frame(), group.stack())
+                .advice(remedy(group));
+        if (!delaysOthers(pool, stall)) {
+            draft.evidence("They got stuck one after another, while tasks of the same type finished. When the last is taken, the pool stops.");
+        } else if (sample.depth() > 0) {
+            long waited = around(pool, stall).longestWait();
+            draft.evidence(Text.count(sample.depth(), "task") + " waited behind them" + (waited == 0 ? "." : ", for up to " + Text.duration(waited) + "."));
+        }
+        for (WorkerGroup each : stall.groups()) {
+            draft.evidence(Phrases.capital(Phrases.where(each, sample)) + "; longest is " + each.thread()
+                    + (each.task() == Task.NONE ? "" : " with task " + each.task() + " (" + Phrases.task(each.kind().type()) + ")")
+                    + (each.cpuPercent() < 0 ? "." : ", at " + each.cpuPercent() + "% CPU."));
+            Awaited awaited = each.waits().awaited();
+            if (awaited != null && awaited.pool().series() != pool.id()) {
+                draft.waitsFor.add(awaited.pool().series());
+            }
+        }
+        if (Stall.isWorking(group) || group.waits().kind() == WaitKind.SLEEP) {
+            draft.caveat("Samples cannot tell a task that is stuck from one that is slow and still getting on.");
+        }
+        return draft.timed();
+    }
+
+    private static String remedy(WorkerGroup group) {
+        return switch (group.waits().kind()) {
+            case IO -> "Set a connect and read timeout on that call, and check the service or disk at the other end.";
+            case LOCK -> "Find why the lock is held so long, and move slow work out from under it.";
+            case QUEUE -> "A loop that never ends needs a thread of its own. Take it out of this pool, or add a worker for each.";
+            case NONE -> "Check that this loop can end. If it is long by design, give it a pool of its own.";
+            case SLEEP -> "Put a limit on this sleep or retry loop, or schedule the retry instead of holding a worker.";
+            case FUTURE, LATCH, OTHER -> "Wait with a timeout there, and find why what it waits for does not come.";
+        };
+    }
+}

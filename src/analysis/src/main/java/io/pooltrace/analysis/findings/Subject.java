@@ -1,0 +1,172 @@
+package io.pooltrace.analysis.findings;
+
+import io.pooltrace.recording.Evidence.AbandonedWaiters;
+import java.util.ArrayList;
+import io.pooltrace.recording.Evidence.CancelledTasks;
+import java.util.Collections;
+import java.util.Comparator;
+import io.pooltrace.recording.Counter;
+import io.pooltrace.recording.Counts;
+import io.pooltrace.recording.Durations;
+import io.pooltrace.recording.Event;
+import io.pooltrace.recording.EventType;
+import io.pooltrace.recording.Evidence.FutureFailures;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import io.pooltrace.recording.PoolInfo;
+import java.util.function.Predicate;
+import io.pooltrace.analysis.Series;
+import java.util.function.ToLongFunction;
+import io.pooltrace.recording.Summary.Window;
+import io.pooltrace.recording.Evidence.WorkerSample;
+
+/** One series with all that is known of it. */
+final class Subject {
+    static final long MILLISECOND = 1_000;
+    static final long SECOND = 1_000_000;
+
+    /** Trouble that returns within this time is one episode. */
+    private static final long EPISODE_GAP = 10 * SECOND;
+
+    /** Windows reach a reader up to a second late, and trouble need not show in every one. */
+    private static final long RECENT = 2_500 * MILLISECOND;
+
+    final Facts run;
+    final Series series;
+    final List<Window> windows;
+    final List<WorkerSample> samples = new ArrayList<>();
+    final List<FutureFailures> failures = new ArrayList<>();
+    final List<CancelledTasks> cancelled = new ArrayList<>();
+    final List<AbandonedWaiters> abandoned = new ArrayList<>();
+    final List<Event> milestones = new ArrayList<>();
+
+    private final Stretch whole;
+
+    Subject(Facts run, Series series) {
+        this.run = run;
+        this.series = series;
+        windows = withOpenWindow(series);
+        whole = new Stretch(windows, 0, windows.size());
+    }
+
+    /** The rejections of a killed or running JVM's last second are only in its totals. */
+    private static List<Window> withOpenWindow(Series series) {
+        List<Window> closed = series.windows();
+        Stretch all = new Stretch(closed, 0, closed.size());
+        if (all.count(Counter.REJECTED) >= series.total(Counter.REJECTED)
+                || (!closed.isEmpty() && all.count(Counter.POOLS_CREATED) == 0)) {
+            return closed;
+        }
+        Counts rest = series.totals();
+        for (Window window : closed) {
+            rest = rest.minus(window.counts());
+        }
+        long start = closed.isEmpty() ? series.status().created() : all.end();
+        long end = Math.max(start + 1, series.status().time());
+        List<Window> windows = new ArrayList<>(closed);
+        windows.add(new Window(
+                Math.max(start, end - SECOND), end, series.id(), series.settings(), rest, series.gauges(),
+                series.gauges(), 0, 0, Durations.EMPTY, Durations.EMPTY, List.of(), List.of(), List.of()));
+        return windows;
+    }
+
+    int id() {
+        return series.id();
+    }
+
+    String name() {
+        return series.name();
+    }
+
+    PoolInfo info() {
+        return series.pool();
+    }
+
+    int capacity() {
+        return info().queueCapacity();
+    }
+
+    long total(Counter counter) {
+        return series.total(counter);
+    }
+
+    /** Whether many pools share these numbers, so that its gauges are sums and belong to no one pool. */
+    boolean isShared() {
+        return series.status().totals().get(Counter.POOLS_CREATED) > 1;
+    }
+
+    /** Tomcat's pool starts threads up to its maximum before it queues a task. */
+    boolean isTomcat() {
+        return info().queueClass().startsWith("org.apache.tomcat.");
+    }
+
+    /** The call that shut it down, if that was recorded. */
+    Event.@Nullable PoolChanged shutdown() {
+        for (Event event : milestones) {
+            if (event instanceof Event.PoolChanged change && change.type() == EventType.POOL_SHUTDOWN) {
+                return change;
+            }
+        }
+        return null;
+    }
+
+    /** Whether it still took tasks at the end of the history. */
+    boolean isOpen() {
+        return series.status().live() > 0 || (series.status().time() > run.end() && shutdown() == null);
+    }
+
+    /** Whether what was last seen at that time can be taken to go on. */
+    boolean isRecent(long time) {
+        return run.end() - time <= RECENT;
+    }
+
+    Stretch whole() {
+        return whole;
+    }
+
+    /** The windows that overlap a span. */
+    Stretch during(long from, long to) {
+        int first = Timed.upTo(windows, from);
+        int end = Math.max(first, Timed.upTo(windows, to));
+        return new Stretch(windows, first, end < windows.size() && windows.get(end).start() < to ? end + 1 : end);
+    }
+
+    /** The runs of windows that pass the test, with the short gaps between them. */
+    List<Stretch> episodes(Predicate<Window> affected) {
+        List<Stretch> episodes = new ArrayList<>();
+        int first = -1;
+        int last = -1;
+        for (int i = 0; i < windows.size(); i++) {
+            if (affected.test(windows.get(i))) {
+                if (first >= 0 && windows.get(i).start() - windows.get(last).time() > EPISODE_GAP) {
+                    episodes.add(new Stretch(windows, first, last + 1));
+                    first = -1;
+                }
+                first = first < 0 ? i : first;
+                last = i;
+            }
+        }
+        if (first >= 0) {
+            episodes.add(new Stretch(windows, first, last + 1));
+        }
+        return episodes;
+    }
+
+    /** The episode to describe: the present one, or else the heaviest. */
+    Stretch focus(List<Stretch> episodes, ToLongFunction<Stretch> weight) {
+        Stretch last = Timed.last(episodes);
+        return isRecent(last.end()) ? last : Collections.max(episodes, Comparator.comparingLong(weight));
+    }
+
+    /** Until when the workers certainly stayed on the tasks that a sample found them on. */
+    long heldUntil(WorkerSample sample) {
+        int next = Timed.upTo(samples, sample.time());
+        long limit = next < samples.size() ? samples.get(next).time() : run.end();
+        for (Window window : during(sample.time(), limit).windows()) {
+            if (window.counts().get(Counter.COMPLETED) > 0) {
+                return Math.max(sample.time(), window.start());
+            }
+        }
+        return limit;
+    }
+}

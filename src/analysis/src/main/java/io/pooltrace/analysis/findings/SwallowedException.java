@@ -1,0 +1,41 @@
+package io.pooltrace.analysis.findings;
+
+import io.pooltrace.recording.Evidence.FutureFailures;
+import java.util.List;
+import io.pooltrace.recording.text.Text;
+import static io.pooltrace.analysis.findings.Subject.SECOND;
+
+/** A future holds an exception that nobody has read, so it was neither logged nor handled. */
+final class SwallowedException implements Rule {
+    static final String ID = "swallowed-exception";
+
+    /** A failure is judged up to ten seconds after it happens. It is ongoing if another came within this time. */
+    private static final long RECENT = (FutureFailures.OVERDUE_SECONDS + 5) * SECOND;
+
+    @Override
+    public void examine(Subject pool, List<Draft> found) {
+        for (FutureFailures failures : pool.failures) {
+            long unread = failures.collectedUnread() + failures.overdue() + failures.unreadAtExit();
+            if (unread > 0 && !failures.periodic() && !Failures.comeOfShutdown(pool, failures)) {
+                found.add(describe(pool, failures, unread));
+            }
+        }
+    }
+
+    private static Draft describe(Subject pool, FutureFailures failures, long unread) {
+        String what = Text.count(unread, "task") + " in " + pool.name() + " failed with " + Failures.name(failures) + ", and nobody saw it";
+        Draft draft = new Draft(ID, Severity.WARNING, pool, what)
+                .during(failures.first(), failures.last(), pool.isOpen() && pool.run.end() - failures.last() <= RECENT)
+                .because("the exception is kept in a future that was never read")
+                .advice("Read the future (get, join, exceptionally or whenComplete), or catch and log inside the task."
+                        + " If no result is needed, use execute instead of submit: then the exception reaches the thread's handler.");
+        Failures.show(draft, failures);
+        if (failures.read() > 0) {
+            draft.evidence(Text.count(failures.read()) + " more of the same " + (failures.read() == 1 ? "was" : "were") + " read.");
+        }
+        if (failures.overdue() > 0) {
+            draft.caveat("The application still holds " + Text.count(failures.overdue()) + " of the futures, and may yet read them.");
+        }
+        return draft;
+    }
+}

@@ -1,0 +1,71 @@
+package io.pooltrace.analysis.findings;
+
+import io.pooltrace.recording.Counter;
+import io.pooltrace.recording.Counts;
+import java.util.List;
+import io.pooltrace.analysis.Load;
+import io.pooltrace.recording.text.Text;
+import io.pooltrace.recording.Summary.Window;
+import static io.pooltrace.analysis.findings.Subject.SECOND;
+
+/** Workers keep ending and being started again, so the pool saves nothing. */
+final class ThreadChurn implements Rule {
+    static final String ID = "thread-churn";
+
+    private static final double LEAST_A_SECOND = 2;
+    private static final long LEAST_RESTARTS = 15;
+
+    /** One swell and ebb is what a keep-alive is for. The whole crew must have been replaced this often. */
+    private static final int LEAST_GENERATIONS = 3;
+
+    @Override
+    public void examine(Subject pool, List<Draft> found) {
+        if (pool.isShared() || pool.total(Counter.IDLE_EXITS) + pool.total(Counter.OTHER_EXITS) < LEAST_RESTARTS) {
+            return;
+        }
+        List<Stretch> episodes = pool.episodes(window -> exits(window) > 0);
+        episodes.removeIf(episode -> !churns(episode));
+        if (episodes.isEmpty()) {
+            return;
+        }
+        Stretch focus = pool.focus(episodes, ThreadChurn::restarts);
+        Window all = focus.merged();
+        boolean byFailure = 2 * focus.count(Counter.IDLE_EXITS) < focus.sum(ThreadChurn::exits);
+        String what = pool.name() + " started " + Text.count(starts(focus), "thread") + " in " + Text.duration(focus.micros())
+                + " but never had more than " + Text.count(all.peak().workers());
+        Draft draft = new Draft(ID, Severity.WARNING, pool, what)
+                .during(episodes, focus)
+                .evidence("They ran " + Text.count(focus.count(Counter.COMPLETED), "task") + ", and " + Text.count(focus.sum(ThreadChurn::exits)) + " of them ended.");
+        if (byFailure) {
+            Suspect suspect = Suspect.among(all.kinds(), Load::failed);
+            draft.because((suspect == null ? "tasks" : suspect.tasks()) + " throw, and each exception ends a worker")
+                    .blame(Suspect.siteOf(suspect))
+                    .advice("Catch the exception inside the task. `pooltrace log --event task-finished` shows which it is.");
+        } else {
+            draft.because("its keep-alive of " + Text.duration(all.settings().keepAliveMicros()) + " ends them just before they are needed again")
+                    .blame(pool.info().site())
+                    .advice("Make the keep-alive longer than the gaps between tasks (60s is usual), or keep core threads. Try " + Phrases.whatIf(pool, "--keep-alive 60s") + ".");
+        }
+        found.add(draft.evidence(Phrases.settings(pool, all.settings())));
+    }
+
+    private static long exits(Window window) {
+        Counts counts = window.counts();
+        return counts.get(Counter.IDLE_EXITS) + Math.min(counts.get(Counter.OTHER_EXITS), counts.get(Counter.FAILED));
+    }
+
+    private static long starts(Stretch episode) {
+        return episode.count(Counter.CORE_THREADS_CREATED) + episode.count(Counter.NON_CORE_THREADS_CREATED);
+    }
+
+    private static long restarts(Stretch episode) {
+        return Math.min(starts(episode), episode.sum(ThreadChurn::exits));
+    }
+
+    private static boolean churns(Stretch episode) {
+        long restarts = restarts(episode);
+        return restarts >= LEAST_RESTARTS
+                && restarts >= LEAST_A_SECOND * episode.micros() / SECOND
+                && restarts >= LEAST_GENERATIONS * episode.max(window -> window.peak().workers());
+    }
+}

@@ -1,0 +1,79 @@
+package io.pooltrace.analysis.findings;
+
+import java.util.List;
+import io.pooltrace.analysis.Load;
+import io.pooltrace.recording.text.Text;
+import io.pooltrace.recording.Summary.Window;
+import io.pooltrace.recording.Evidence.WorkerGroup;
+import io.pooltrace.recording.Evidence.WorkerSample;
+
+/** A pool with no queue and no real maximum starts a thread for every task that finds none free. */
+final class ThreadExplosion implements Rule {
+    static final String ID = "thread-explosion";
+
+    /** A maximum this high protects nothing. */
+    private static final int NO_REAL_LIMIT = 1_000;
+
+    private static final int MANY = 100;
+
+    /** Fewer are enough if the pool has gained some in each of its last few windows. */
+    private static final int MANY_AND_RISING = 48;
+
+    private static final int RISING_WINDOWS = 4;
+    private static final int CRITICAL = 1_000;
+
+    @Override
+    public void examine(Subject pool, List<Draft> found) {
+        if (pool.series.settings().max() < NO_REAL_LIMIT || pool.isShared() || pool.info().scheduled() || pool.isTomcat()) {
+            return;
+        }
+        List<Stretch> episodes = pool.episodes(window -> extra(window) >= MANY_AND_RISING);
+        episodes.removeIf(episode -> episode.max(ThreadExplosion::extra) < MANY && !keptRising(pool, episode));
+        if (episodes.isEmpty()) {
+            return;
+        }
+        Stretch focus = pool.focus(episodes, episode -> episode.max(ThreadExplosion::extra));
+        Window all = focus.merged();
+        int now = pool.series.gauges().workers();
+        Suspect suspect = Suspect.among(all.kinds(), Load::submitted);
+        Draft draft = new Draft(ID, all.peak().workers() >= CRITICAL ? Severity.CRITICAL : Severity.WARNING, pool,
+                        pool.name() + " grew to " + Text.count(all.peak().workers(), "thread"))
+                .during(episodes, focus)
+                .because("it starts one for every task that finds none free, and its maximum is " + Text.limit(all.settings().max()))
+                .blame(Suspect.siteOf(suspect))
+                .evidence("Up to " + Text.count(all.peak().busy(), "task") + " ran at once"
+                        + (all.runs().count() == 0 ? ", and none finished." : ", for about " + Text.duration(all.runs().percentile(50)) + " each.")
+                        + " It now has " + Text.count(now, "thread") + ".")
+                .advice("Set a maximum that the machine and the services it calls can bear, with a bounded queue and a rejection policy."
+                        + " Put a timeout on what the tasks wait for.");
+        draft.ongoing = pool.isOpen() && now - all.settings().core() >= MANY_AND_RISING;
+        if (suspect != null) {
+            draft.evidence(suspect.madeUp("arrivals"));
+        }
+        WorkerSample sample = Timed.at(pool.samples, focus.end());
+        if (sample != null && sample.time() >= focus.start() && !sample.groups().isEmpty()) {
+            WorkerGroup group = sample.groups().get(0);
+            draft.evidence("A sample found " + Phrases.where(group, sample) + ".").blame(group.frame(), group.stack());
+        }
+        found.add(draft.evidence(Phrases.settings(pool, all.settings())).explains(pool.id(), ThreadChurn.ID, StuckTask.ID, Saturated.ID));
+    }
+
+    private static long extra(Window window) {
+        return (long) window.peak().workers() - window.settings().core();
+    }
+
+    private static boolean keptRising(Subject pool, Stretch episode) {
+        int end = Timed.upTo(pool.windows, episode.end());
+        if (end < RISING_WINDOWS) {
+            return false;
+        }
+        // The very last window may be a moment long, so it need only hold the level.
+        for (int i = end - RISING_WINDOWS + 1; i < end; i++) {
+            long gained = extra(pool.windows.get(i)) - extra(pool.windows.get(i - 1));
+            if (gained < (i == end - 1 ? 0 : MANY_AND_RISING / 10)) {
+                return false;
+            }
+        }
+        return true;
+    }
+}
