@@ -1,5 +1,8 @@
 package io.pooltrace.analysis;
 
+import io.pooltrace.recording.EventType;
+import io.pooltrace.recording.Evidence.FutureFailures;
+
 import io.pooltrace.recording.Event;
 import io.pooltrace.recording.PoolInfo;
 import io.pooltrace.recording.RunInfo;
@@ -90,11 +93,20 @@ public final class RunHistory {
             }
         });
         List<Summary> within = others.stream()
-                .filter(summary -> summary.time() >= since && summary.time() <= until)
+                .filter(summary -> bearsOn(summary, since, until))
                 .toList();
         long from = Math.max(start, Math.min(since, end));
         return new RunHistory(
                 info, from, Math.max(from, Math.min(end, until)), cut, within, until >= end ? runEnd : null);
+    }
+
+    /** Running totals are dated by their last change, and a dead schedule or a shutdown matters ever after. */
+    private static boolean bearsOn(Summary summary, long since, long until) {
+        if (summary instanceof FutureFailures failures) {
+            return failures.first() <= until && (failures.periodic() || failures.last() >= since);
+        }
+        boolean lasting = summary instanceof Milestone milestone && milestone.event().type() == EventType.POOL_SHUTDOWN;
+        return (lasting || summary.time() >= since) && summary.time() <= until;
     }
 
     /** The same history known to last until {@code now}, as an idle JVM's does although it writes nothing. */

@@ -135,6 +135,9 @@ public sealed interface Event {
 
     /** Something that pooltrace itself has to say, such as a finding or the arrival of another agent. */
     record Notice(long time, @Nullable PoolInfo pool, boolean warning, String text) implements Event {
+        /** Said of a pool whose first rejection after its shutdown came while shutdown hooks were running. */
+        public static final String REJECTED_AT_EXIT = "rejects tasks while the JVM exits";
+
         @Override
         public EventType type() {
             return EventType.NOTICE;

@@ -32,6 +32,11 @@ public record PoolInfo(
         return inPlaceReason == null ? "substituted" : "in-place";
     }
 
+    /** Tomcat's queue refuses tasks until the pool is at its maximum, so the pool grows before it queues. */
+    public boolean isTomcat() {
+        return queueClass.startsWith("org.apache.tomcat.");
+    }
+
     public PoolInfo named(String newName) {
         return new PoolInfo(
                 id, series, newName, site, inPlaceReason, poolClass, queueClass, queueCapacity, scheduled, owner);

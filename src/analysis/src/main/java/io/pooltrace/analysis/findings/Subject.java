@@ -95,9 +95,8 @@ final class Subject {
         return series.status().totals().get(Counter.POOLS_CREATED) > 1;
     }
 
-    /** Tomcat's pool starts threads up to its maximum before it queues a task. */
     boolean isTomcat() {
-        return info().queueClass().startsWith("org.apache.tomcat.");
+        return info().isTomcat();
     }
 
     /** The call that shut it down, if that was recorded. */

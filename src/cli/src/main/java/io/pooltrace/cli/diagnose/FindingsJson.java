@@ -1,0 +1,56 @@
+package io.pooltrace.cli.diagnose;
+
+import io.pooltrace.analysis.findings.Finding;
+import java.io.IOException;
+import java.util.List;
+import io.pooltrace.recording.text.Timestamps;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+
+/** The JSON of {@code diagnose}. */
+public final class FindingsJson {
+    private FindingsJson() {}
+
+    static void write(JsonGenerator json, List<Finding> findings, Timestamps times) throws IOException {
+        json.writeStartArray();
+        for (Finding finding : findings) {
+            write(json, finding, times);
+        }
+        json.writeEndArray();
+    }
+
+    /** Writes one object, exception messages included. */
+    public static void write(JsonGenerator json, Finding finding, Timestamps times) throws IOException {
+        json.writeStartObject();
+        json.writeStringField("id", finding.id());
+        json.writeStringField("severity", finding.severity().label());
+        json.writeStringField("pool", finding.pool());
+        json.writeArrayFieldStart("poolIds");
+        for (int series : finding.series()) {
+            json.writeNumber(series);
+        }
+        json.writeEndArray();
+        json.writeStringField("site", finding.site());
+        json.writeStringField("since", times.iso(finding.since()));
+        json.writeStringField("until", times.iso(finding.until()));
+        json.writeBooleanField("ongoing", finding.ongoing());
+        json.writeStringField("summary", finding.summary());
+        json.writeStringField("culprit", finding.culprit());
+        strings(json, "evidence", finding.evidence());
+        json.writeStringField("message", finding.message());
+        strings(json, "stack", finding.stack());
+        json.writeStringField("advice", finding.advice());
+        strings(json, "caveats", finding.caveats());
+        json.writeFieldName("symptoms");
+        write(json, finding.symptoms(), times);
+        json.writeEndObject();
+    }
+
+    private static void strings(JsonGenerator json, String name, List<String> values) throws IOException {
+        json.writeArrayFieldStart(name);
+        for (String value : values) {
+            json.writeString(value);
+        }
+        json.writeEndArray();
+    }
+}
