@@ -2,6 +2,7 @@ package io.pooltrace.agent;
 
 import io.pooltrace.agent.entry.Launcher;
 import io.pooltrace.agent.options.Options;
+import io.pooltrace.cli.live.Message;
 import io.pooltrace.recorder.log.Console;
 import java.io.IOException;
 import java.lang.instrument.Instrumentation;
@@ -11,28 +12,38 @@ import org.jspecify.annotations.Nullable;
 public final class Agent extends Launcher {
     private @Nullable Tracer tracer;
 
-    /** Whether a {@code -javaagent} flag has been heard. The first one counts. */
-    private boolean given;
+    /** Those of the first {@code -javaagent} flag, which is the one that counts. */
+    private @Nullable Options atStart;
+
+    private @Nullable Requests requests;
 
     @Override
     protected void start(@Nullable String arguments, Instrumentation instrumentation, boolean attached)
             throws IOException {
-        if (given && !attached) {
-            return;
+        if (attached) {
+            if (requests == null) {
+                requests = new Requests(this, instrumentation, atStart);
+            }
+            requests.serve(arguments == null ? "" : arguments);
+        } else if (atStart == null) {
+            atStart = Options.read(arguments, System.getProperties(), System.getenv());
+            if (atStart.enabled) {
+                for (String problem : atStart.problems) {
+                    Console.warn(problem);
+                }
+                tracer(instrumentation).start(atStart);
+            }
         }
-        given = true;
-        Options options = Options.read(arguments, System.getProperties(), System.getenv());
-        if (!options.enabled) {
-            return;
-        }
-        for (String problem : options.problems) {
-            Console.warn(problem);
-        }
+    }
+
+    /** Made at the first call, which also lets the commands see that we are here. */
+    Tracer tracer(Instrumentation instrumentation) throws IOException {
         if (tracer == null) {
             Jdk jdk = new Jdk(instrumentation);
             jdk.defineInBootLoader(Jdk.CORE_CLASSES);
             tracer = new Tracer(jdk, instrumentation);
+            jdk.agentProperties().setProperty(Message.VERSION_PROPERTY, version());
         }
-        tracer.start(options, attached);
+        return tracer;
     }
 }

@@ -8,11 +8,13 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Properties;
 import java.util.Set;
 import jdk.internal.access.JavaLangAccess;
 import jdk.internal.access.SharedSecrets;
 import jdk.internal.misc.Unsafe;
 import jdk.internal.misc.VM;
+import jdk.internal.vm.VMSupport;
 
 /** What the agent needs of the JDK's insides. They are exported to our private class loader and to nobody else. */
 public final class Jdk {
@@ -31,7 +33,7 @@ public final class Jdk {
 
     Jdk(Instrumentation instrumentation) {
         Set<Module> us = Set.of(Jdk.class.getModule());
-        Map<String, Set<Module>> exports = Map.of("jdk.internal.access", us, "jdk.internal.misc", us);
+        Map<String, Set<Module>> exports = Map.of("jdk.internal.access", us, "jdk.internal.misc", us, "jdk.internal.vm", us);
         instrumentation.redefineModule(Object.class.getModule(), Set.of(), exports, Map.of(), Set.of(), Map.of());
         lang = SharedSecrets.getJavaLangAccess();
     }
@@ -61,7 +63,7 @@ public final class Jdk {
     void runLastAtExit(Runnable hook) {
         for (int slot = LAST_HOOK_SLOT; ; slot--) {
             try {
-                lang.registerShutdownHook(slot, false, hook);
+                lang.registerShutdownHook(slot, true, hook);
                 return;
             } catch (InternalError taken) {
                 if (slot == FIRST_FREE_HOOK_SLOT) {
@@ -74,6 +76,11 @@ public final class Jdk {
     /** Opens a package of {@code java.base} to our private loader. */
     void open(String name) {
         lang.addOpens(Object.class.getModule(), name, Jdk.class.getModule());
+    }
+
+    /** What the attach mechanism lets the process's owner read. The application's own properties stay untouched. */
+    Properties agentProperties() {
+        return VMSupport.getAgentProperties();
     }
 
     /** The JVM's options from every source, read without JMX. */

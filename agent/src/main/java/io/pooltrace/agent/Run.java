@@ -88,10 +88,20 @@ final class Run implements Runnable {
     }
 
     /** The recorder, once it has started. Null if it never did. */
-    @Nullable
-    Recorder awaitRecorder() {
+    private @Nullable Recorder awaitRecorder() {
         Daemons.join(starter, System.nanoTime() + STARTER_WAIT_NANOS);
         return recorder;
+    }
+
+    /** The recorder, if the run has a folder or is about to. */
+    @Nullable
+    Recorder recorder() {
+        if (attached || session.hasPool()) {
+            // A JVM worth attaching to may be very short of CPU.
+            Daemons.join(starter, System.nanoTime() + 10 * STARTER_WAIT_NANOS);
+            return recorder;
+        }
+        return null;
     }
 
     /** Writes out what is left and closes the files. */

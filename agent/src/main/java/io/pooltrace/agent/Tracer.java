@@ -2,6 +2,7 @@ package io.pooltrace.agent;
 
 import io.pooltrace.agent.options.Options;
 import io.pooltrace.agent.rewrite.Transformer;
+import io.pooltrace.boot.InPlace;
 import io.pooltrace.boot.Placement;
 import io.pooltrace.boot.TraceIds;
 import io.pooltrace.boot.Wrappers;
@@ -30,19 +31,18 @@ final class Tracer implements Runnable {
         jdk.runLastAtExit(this);
     }
 
-    /** Does nothing if a run is in progress. */
-    void start(Options options, boolean attached) throws IOException {
-        if (run != null) {
-            return;
-        }
-        String inPlaceReason = inPlaceReason(options, attached);
-        if (inPlaceReason != null) {
-            Placement.stopSubstituting(inPlaceReason);
-        }
-        TraceIds.readKeys(options.mdc);
-        Placement.exclude(options.exclude.toArray(new String[0]));
-        run = Run.start(jdk, options, attached);
-        transformer.addAdvice();
+    /** The run in progress, if there is one. */
+    @Nullable
+    Run current() {
+        return run;
+    }
+
+    /** For a JVM that is starting. */
+    void start(Options options) throws IOException {
+        String inPlaceReason = inPlaceReason(options);
+        configure(options, inPlaceReason);
+        run = Run.start(jdk, options, false);
+        transformer.addAdvice(false);
         EarlyClasses.load();
         // Otherwise the stock pool must stay unloaded: an agent that starts after us may only change it as it loads.
         if (inPlaceReason == null) {
@@ -52,10 +52,37 @@ final class Tracer implements Runnable {
         }
     }
 
-    private @Nullable String inPlaceReason(Options options, boolean attached) {
-        if (attached) {
-            return "pooltrace was attached to a running JVM";
+    /** For a JVM that is running, and has no run in progress. */
+    Run attach(Options options) {
+        configure(options, "pooltrace was attached to a running JVM");
+        // The advice comes first, so that a worker which is found busy reports the end of its task.
+        transformer.addAdvice(true);
+        EarlyClasses.load();
+        Run started = Run.start(jdk, options, true);
+        run = started;
+        ExistingPools.trace();
+        return started;
+    }
+
+    void detach() {
+        Run last = run;
+        if (last != null) {
+            last.stop(Summary.Ending.DETACHED);
+            run = null;
+            transformer.removeAdvice();
+            InPlace.forgetAll();
         }
+    }
+
+    private static void configure(Options options, @Nullable String inPlaceReason) {
+        if (inPlaceReason != null) {
+            Placement.stopSubstituting(inPlaceReason);
+        }
+        TraceIds.readKeys(options.mdc);
+        Placement.exclude(options.exclude.toArray(new String[0]));
+    }
+
+    private @Nullable String inPlaceReason(Options options) {
         if (options.inPlace) {
             return "mode=in-place";
         }

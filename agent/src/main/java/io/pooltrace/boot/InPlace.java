@@ -14,6 +14,14 @@ public final class InPlace {
     /** Pools that we met and chose not to trace, so that they are not taken for new ones at their next use. */
     private static final WeakIdentityMap<Boolean> LEFT_ALONE = new WeakIdentityMap<>();
 
+    /** The same for pools that were found and not built, which the next attach decides about afresh. */
+    private static volatile WeakIdentityMap<Boolean> passedOver = new WeakIdentityMap<>();
+
+    /** What is known of the pools that a detach left without a probe. */
+    private static final WeakIdentityMap<Origin> SET_ASIDE = new WeakIdentityMap<>();
+
+    private static final Origin UNSEEN = new Origin(null, null, "built before tracing began");
+
     /** Whether pools may be older than the advice. Written by the agent. */
     private static volatile boolean findsPools;
 
@@ -41,14 +49,43 @@ public final class InPlace {
     }
 
     private static @Nullable PoolProbe found(Object pool) {
-        if ((isOurs(pool) && Substitution.isTakenOver(pool))
+        if (Capture.session() == null
+                || (isOurs(pool) && Substitution.isTakenOver(pool))
                 || LEFT_ALONE.get(pool) != null
-                || Capture.session() == null) {
+                || passedOver.get(pool) != null) {
             return null;
         }
         StockPool stock = new StockPool(pool);
-        boolean traced = Placement.tracesFound(pool.getClass(), stock.factory(pool));
-        return open(pool, stock, traced ? new Origin(null, null, "built before tracing began") : null, false);
+        if (!Placement.tracesFound(pool.getClass(), stock.factory(pool))) {
+            passedOver.put(pool, true);
+            return null;
+        }
+        Origin origin = SET_ASIDE.get(pool);
+        return open(pool, stock, origin == null ? UNSEEN : origin, false);
+    }
+
+    /** Drops the probes that are losing their advice. They would miss their workers' exits, and hold the threads. */
+    public static void forgetAll() {
+        for (PoolProbe probe : Pools.all()) {
+            Object pool = probe.get();
+            if (pool != null && probe.access instanceof StockPool) {
+                SET_ASIDE.put(pool, probe.origin);
+                Pools.remove(probe);
+            }
+        }
+        passedOver = new WeakIdentityMap<>();
+    }
+
+    /** The JDK's pool class or Tomcat's fork, whichever {@code type} is or extends; null if neither. */
+    public static @Nullable Class<?> stockClassOf(Class<?> type) {
+        if (ThreadPoolExecutor.class.isAssignableFrom(type)) {
+            return ThreadPoolExecutor.class;
+        }
+        Class<?> level = type;
+        while (level != null && !level.getName().equals(StockPool.TOMCAT)) {
+            level = level.getSuperclass();
+        }
+        return level;
     }
 
     @Hook

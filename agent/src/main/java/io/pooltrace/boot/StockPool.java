@@ -3,7 +3,6 @@ package io.pooltrace.boot;
 import io.pooltrace.capture.PoolAccess;
 import java.util.Objects;
 import java.util.concurrent.BlockingQueue;
-import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /**
@@ -45,15 +44,8 @@ final class StockPool implements PoolAccess {
         settingsChanged(pool);
     }
 
-    private static Class<?> stockClass(Object pool) {
-        if (pool instanceof ThreadPoolExecutor) {
-            return ThreadPoolExecutor.class;
-        }
-        Class<?> type = pool.getClass();
-        while (!type.getName().equals(TOMCAT)) {
-            type = Objects.requireNonNull(type.getSuperclass());
-        }
-        return type;
+    static Class<?> stockClass(Object pool) {
+        return Objects.requireNonNull(InPlace.stockClassOf(pool.getClass()));
     }
 
     static int workersIn(int controlWord) {
@@ -133,6 +125,11 @@ final class StockPool implements PoolAccess {
     @Override
     public Object handler(Object pool) {
         return field(pool, handler);
+    }
+
+    @Override
+    public void findWorkers(Object pool, PoolProbe probe) {
+        StockWorkers.find(pool, probe);
     }
 
     private int controlWord(Object pool) {

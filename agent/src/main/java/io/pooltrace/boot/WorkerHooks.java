@@ -91,6 +91,20 @@ public final class WorkerHooks {
         }
     }
 
+    /** Starts the one task that a worker took in the old code of {@code getTask}. Only an attach installs this hook. */
+    @Hook
+    public static void beforeTask(Object pool, @Nullable Object thread, @Nullable Object task) {
+        PoolProbe probe = task == null ? null : InPlace.probe(pool);
+        WorkerProbe worker = probe == null ? null : WorkerProbe.current();
+        if (probe != null && worker == null) {
+            // Not workerOn: an application may call beforeExecute itself, on a thread that is no worker.
+            worker = probe.knownWorkerOn(Thread.currentThread());
+        }
+        if (task != null && worker != null && worker.pool == probe && !worker.isRunning()) {
+            worker.taskStarting((Runnable) task);
+        }
+    }
+
     /** Called by each {@code finally} of {@code runWorker} that an exception passes. */
     @Hook
     public static void workerThrew(Object thrown, Object pool) {

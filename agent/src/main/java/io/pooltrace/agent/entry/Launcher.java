@@ -35,6 +35,8 @@ public abstract class Launcher {
     static void runCommand(String[] arguments) throws IOException, ReflectiveOperationException {
         AgentLoader loader = new AgentLoader(jar(), false);
         Thread.currentThread().setContextClassLoader(loader);
+        // For the commands that load this jar into another JVM.
+        System.setProperty("io.pooltrace.jar", jar().getPath());
         loader.loadClass("io.pooltrace.cli.Main")
                 .getMethod("main", String[].class)
                 .invoke(null, (Object) arguments);

@@ -7,7 +7,7 @@ import java.util.Map;
 import java.util.Properties;
 import org.jspecify.annotations.Nullable;
 
-/** The agent's options. Each field starts as its default, and none is written once {@link #read} has returned. */
+/** The agent's options. Each field starts as its default, and none is written once its run has begun. */
 public final class Options {
     static final List<String> KEYS = List.of(
             "dir",

@@ -10,7 +10,9 @@ import java.lang.instrument.ClassFileTransformer;
 import java.lang.instrument.Instrumentation;
 import java.lang.instrument.UnmodifiableClassException;
 import java.security.ProtectionDomain;
+import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 import net.bytebuddy.jar.asm.ClassReader;
 import net.bytebuddy.jar.asm.Opcodes;
@@ -32,6 +34,7 @@ public final class Transformer implements ClassFileTransformer {
     private final ClassLoader platform = ClassLoader.getPlatformClassLoader();
 
     private volatile boolean advises;
+    private volatile boolean attached;
     private volatile boolean rewritesSites;
     private volatile boolean saidTooNew;
 
@@ -49,8 +52,9 @@ public final class Transformer implements ClassFileTransformer {
         }
     }
 
-    /** Advises the stock pools, loaded or not. */
-    public void addAdvice() {
+    /** Advises the stock pools, loaded or not. In a {@code running} JVM, their loaded subclasses too. */
+    public void addAdvice(boolean running) {
+        attached = running;
         advises = true;
         if (!rewritesSites) {
             instrumentation.addTransformer(this, true);
@@ -76,23 +80,38 @@ public final class Transformer implements ClassFileTransformer {
     }
 
     private void retransformLoaded() {
+        List<Class<?>> chosen = new ArrayList<>();
         for (Class<?> type : instrumentation.getAllLoadedClasses()) {
             String name = type.getName();
             if (name.equals("java.util.concurrent.Executors")) {
                 loadedFactories = type;
-            } else if (advised.contains(name)) {
-                InPlace.findPoolsAtNextUse();
-                retransform(type);
+            } else if (advised.contains(name) || (mayHaveOldWorkers(type) && instrumentation.isModifiableClass(type))) {
+                chosen.add(type);
             }
+        }
+        if (!chosen.isEmpty()) {
+            InPlace.findPoolsAtNextUse();
+            retransform(chosen.toArray(new Class<?>[0]));
         }
     }
 
-    private void retransform(Class<?> type) {
+    private boolean mayHaveOldWorkers(Class<?> type) {
+        return attached && InPlace.stockClassOf(type) != null && !type.getName().startsWith("io.pooltrace.pool.");
+    }
+
+    /** All at once, since each call pauses the JVM. A call is all or nothing, so after a refusal they go one by one. */
+    private void retransform(Class<?>... types) {
         retransforming = Thread.currentThread();
         try {
-            instrumentation.retransformClasses(type);
+            instrumentation.retransformClasses(types);
         } catch (UnmodifiableClassException | RuntimeException | LinkageError | InternalError refused) {
-            cannotAdvise(type.getName(), refused);
+            if (types.length == 1) {
+                cannotAdvise(types[0].getName(), refused);
+                return;
+            }
+            for (Class<?> type : types) {
+                retransform(type);
+            }
         } finally {
             retransforming = null;
         }
@@ -109,21 +128,30 @@ public final class Transformer implements ClassFileTransformer {
         if (name == null || loader instanceof AgentLoader) {
             return null;
         }
+        byte[] changed = null;
         try {
-            if (Advised.CLASSES.contains(name) && !isTomcatsOldSubclass(name, file)) {
-                noticeOtherAgent(name, loaded);
-                return advises ? advise(name, file) : null;
+            changed = change(loader, name, loaded, file);
+            if (loaded != null && advises && mayHaveOldWorkers(loaded)) {
+                changed = OldWorkerAdvice.create().apply(new ClassReader(changed == null ? file : changed));
             }
-            if (!rewritesSites) {
-                return null;
-            }
-            boolean ofJdk = loader == null || loader == platform;
-            boolean candidate = ofJdk ? name.equals(FACTORIES) : ConstantPool.namesThePool(file);
-            return candidate ? rewrite(loader, name, loaded, file) : null;
         } catch (Throwable fault) {
             Capture.fault = fault;
+        }
+        return changed;
+    }
+
+    private byte @Nullable [] change(
+            @Nullable ClassLoader loader, String name, @Nullable Class<?> loaded, byte[] file) {
+        if (Advised.CLASSES.contains(name) && !isTomcatsOldSubclass(name, file)) {
+            noticeOtherAgent(name, loaded);
+            return advises ? advise(name, file) : null;
+        }
+        if (!rewritesSites) {
             return null;
         }
+        boolean ofJdk = loader == null || loader == platform;
+        boolean candidate = ofJdk ? name.equals(FACTORIES) : ConstantPool.namesThePool(file);
+        return candidate ? rewrite(loader, name, loaded, file) : null;
     }
 
     /** Before it was a fork, Tomcat's pool extended the JDK's. */

@@ -79,14 +79,22 @@ final class ChunkPool {
 
     /** Frees the pages that were not needed since the last call. */
     void trim() {
-        long used = taken.get() - takenAtLastTrim;
-        for (long index = taken.get(); returned - index > ALWAYS_KEPT + used; index = taken.get()) {
+        keepFree(ALWAYS_KEPT + taken.get() - takenAtLastTrim);
+        takenAtLastTrim = taken.get();
+    }
+
+    /** Frees every page that is not in use. */
+    void release() {
+        keepFree(0);
+    }
+
+    private void keepFree(long chunks) {
+        for (long index = taken.get(); returned - index > chunks; index = taken.get()) {
             Chunk chunk = ring[(int) (index % ring.length)];
             if (taken.compareAndSet(index, index + 1) && chunk != null) {
                 chunk.page.clear();
                 forget();
             }
         }
-        takenAtLastTrim = taken.get();
     }
 }

@@ -42,9 +42,9 @@ public abstract class Note {
         public final @Nullable String site;
         public final int core;
         public final int max;
-        public final int workers;
         public final long keepAliveNanos;
         public final boolean coreTimesOut;
+        public final boolean shutDown;
         public final String policy;
 
         PoolChange(long nanos, PoolProbe probe, Object executor, int step, @Nullable String site) {
@@ -53,7 +53,7 @@ public abstract class Note {
             this.step = step;
             this.site = site;
             core = probe.access.core(executor);
-            workers = probe.access.workers(executor);
+            shutDown = probe.access.isShutdown(executor);
             max = probe.access.max(executor);
             keepAliveNanos = probe.access.keepAliveNanos(executor);
             coreTimesOut = probe.access.coreTimesOut(executor);
@@ -100,6 +100,20 @@ public abstract class Note {
             this.core = core;
             this.workers = workers;
             this.limit = limit;
+        }
+    }
+
+    /** A worker is older than the session. */
+    public static final class WorkerFound extends Note {
+        public final WorkerProbe worker;
+
+        /** Whether it is in a task, of which nothing more is known. */
+        public final boolean busy;
+
+        WorkerFound(long nanos, WorkerProbe worker, boolean busy) {
+            super(nanos);
+            this.worker = worker;
+            this.busy = busy;
         }
     }
 

@@ -23,4 +23,7 @@ public interface PoolAccess {
     BlockingQueue<?> queue(Object pool);
 
     Object handler(Object pool);
+
+    /** Calls {@link PoolProbe#workerFound} for each worker of a pool that was in use before it had a probe. */
+    default void findWorkers(Object pool, PoolProbe probe) {}
 }

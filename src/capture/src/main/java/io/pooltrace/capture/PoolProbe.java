@@ -62,8 +62,12 @@ public final class PoolProbe extends WeakReference<Object> {
             synchronized (probe.tally) {
                 PoolProbe known = Pools.add(pool, probe);
                 Session session = Capture.session;
+                if (known == probe && !fresh) {
+                    access.findWorkers(pool, probe);
+                }
                 if (known == probe && session != null) {
                     probe.announce(session, pool, fresh ? Note.PoolChange.CREATED : Note.PoolChange.FOUND);
+                    probe.introduceWorkers(session);
                 }
                 return known;
             }
@@ -79,7 +83,28 @@ public final class PoolProbe extends WeakReference<Object> {
             synchronized (tally) {
                 announce(session, pool, Note.PoolChange.FOUND);
             }
+            // Outside the tally's monitor: these workers are reporting, and take their own monitor before that one.
+            introduceWorkers(session);
         }
+    }
+
+    private void introduceWorkers(Session session) {
+        for (WorkerProbe worker : tally.workers()) {
+            worker.introduce(session);
+        }
+    }
+
+    /** Only for {@link PoolAccess#findWorkers}. */
+    public void workerFound(Thread thread, boolean busy) {
+        tally.add(new WorkerProbe(this, thread, busy));
+        if (firstWorkerName == null) {
+            firstWorkerName = thread.getName();
+        }
+    }
+
+    /** The probe of the worker that runs on {@code thread}, if it has one. */
+    public @Nullable WorkerProbe knownWorkerOn(Thread thread) {
+        return tally.workerOn(thread);
     }
 
     private void announce(Session session, Object pool, int step) {
@@ -149,7 +174,7 @@ public final class PoolProbe extends WeakReference<Object> {
             int coreSize = access.core(pool);
             boolean core = belowCore || workers <= coreSize;
             long nanos = firstTask != null && creator.undecided > 0 ? creator.submitNanos : creator.tick();
-            WorkerProbe worker = new WorkerProbe(this, thread);
+            WorkerProbe worker = new WorkerProbe(this, thread, false);
             Note.WorkerBirth birth = new Note.WorkerBirth(
                     nanos,
                     worker,
@@ -186,7 +211,7 @@ public final class PoolProbe extends WeakReference<Object> {
 
     /**
      * The probe of the worker that runs on {@code thread}, made now if it started unseen. Null if that failed. A worker
-     * calls this for itself as it enters its loop; the agent calls it for the workers that it finds on attach.
+     * calls this for itself as it enters its loop.
      */
     public @Nullable WorkerProbe workerOn(Thread thread) {
         try {
@@ -194,7 +219,7 @@ public final class PoolProbe extends WeakReference<Object> {
             synchronized (tally) {
                 worker = tally.workerOn(thread);
                 if (worker == null) {
-                    worker = new WorkerProbe(this, thread);
+                    worker = new WorkerProbe(this, thread, false);
                     tally.add(worker);
                 }
             }

@@ -80,7 +80,8 @@ public final class Pools {
         table[index] = new Link(probe, table[index]);
     }
 
-    private static void remove(PoolProbe probe) {
+    /** Stops tracing the probe's pool. */
+    public static synchronized void remove(PoolProbe probe) {
         Link[] table = buckets;
         int index = probe.poolHash & (table.length - 1);
         Link kept = null;

@@ -119,6 +119,23 @@ public final class Session {
         chunks.trim();
     }
 
+    /** For a session that is over, but that idle threads still refer to: lets go of the reader and its buffers. */
+    public void release() {
+        for (ThreadProbe thread : threads.values()) {
+            thread.memo = null;
+            thread.ownCursor().contextMemo = null;
+        }
+        threads.clear();
+        for (Lane lane : sharedLanes) {
+            LaneCursor cursor = lane.cursor();
+            if (cursor != null) {
+                cursor.contextMemo = null;
+            }
+        }
+        chunks.release();
+        reader = null;
+    }
+
     /** Moves the waiting notes to {@code into}, newest first. */
     public void takeNotes(List<Note> into) {
         for (Note note = NEWEST_NOTE.getAndSet(this, null); note != null; ) {

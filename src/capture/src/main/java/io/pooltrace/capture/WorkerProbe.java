@@ -36,6 +36,9 @@ public final class WorkerProbe {
     /** Posted by the creator or by the worker, whichever first knows that the thread started. Guarded by this. */
     private Note.@Nullable WorkerBirth birth;
 
+    /** The latest session to have heard of this worker. Guarded by this. */
+    private @Nullable Session knownTo;
+
     private final boolean scheduled;
     private final boolean audits;
     private boolean hasFirstTask;
@@ -46,7 +49,8 @@ public final class WorkerProbe {
     private Outcome outcome = Outcome.COMPLETED;
     private @Nullable Failure failure;
 
-    WorkerProbe(PoolProbe pool, Thread thread) {
+    WorkerProbe(PoolProbe pool, Thread thread, boolean running) {
+        this.running = running;
         this.pool = pool;
         this.thread = thread;
         this.scheduled = pool.scheduled;
@@ -67,6 +71,7 @@ public final class WorkerProbe {
 
     synchronized void expect(Note.WorkerBirth note) {
         birth = note;
+        knownTo = note.creator.session;
         hasFirstTask = note.type != null;
         hadFirstTask = hasFirstTask;
         idleSinceNanos = note.nanos;
@@ -78,6 +83,17 @@ public final class WorkerProbe {
             birth = null;
             pool.tally.countBirth(note.core);
             pool.post(note.creator.session, note);
+        }
+    }
+
+    /**
+     * Tells a session that did not see this worker's birth about it, once. The worker does so before its first report,
+     * so if another thread is earlier, the note is older than all of them.
+     */
+    synchronized void introduce(Session session) {
+        if (knownTo != session && thread != null) {
+            knownTo = session;
+            pool.post(session, new Note.WorkerFound(ThreadProbe.current(session).tick(), this, running));
         }
     }
 
@@ -103,16 +119,24 @@ public final class WorkerProbe {
         ThreadProbe known = self;
         if (known == null || known.session != session) {
             if (known != null) {
-                // What it was doing under an earlier session says nothing about this one.
-                running = false;
-                hasFirstTask = false;
-                idleSinceNanos = -1;
+                forgetTask(running);
             }
+            introduce(session);
             known = ThreadProbe.current(session);
             known.worker = this;
             self = known;
         }
         return known;
+    }
+
+    /** Between sessions a worker only keeps track of whether it is busy, for the next one to ask. */
+    private void forgetTask(boolean busy) {
+        running = busy;
+        hasFirstTask = false;
+        startRecorded = false;
+        idleSinceNanos = -1;
+        outcome = Outcome.COMPLETED;
+        failure = null;
     }
 
     /** Call before {@code beforeExecute}. It also ends the previous task, if {@link #waiting} has not. */
@@ -121,6 +145,8 @@ public final class WorkerProbe {
             Session session = Capture.session;
             if (session != null) {
                 start(self(session), task);
+            } else {
+                forgetTask(true);
             }
         } catch (Throwable fault) {
             Capture.fault = fault;
@@ -173,6 +199,8 @@ public final class WorkerProbe {
                 if (running) {
                     finish(me, me.tick());
                 }
+            } else {
+                forgetTask(false);
             }
         } catch (Throwable fault) {
             Capture.fault = fault;
@@ -212,6 +240,7 @@ public final class WorkerProbe {
         try {
             Session session = Capture.session;
             if (session != null && running) {
+                self(session);
                 outcome = how;
                 failure = new Failure(session, thrown, group);
             }

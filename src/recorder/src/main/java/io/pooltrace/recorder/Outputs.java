@@ -4,6 +4,7 @@ import io.pooltrace.capture.PoolProbe;
 import io.pooltrace.capture.Session;
 import io.pooltrace.recorder.log.Console;
 import io.pooltrace.recorder.log.EventLog;
+import io.pooltrace.recorder.metrics.Metrics;
 import io.pooltrace.recorder.stream.Output;
 import io.pooltrace.recorder.watch.Watchdog;
 import io.pooltrace.recording.Event;
@@ -27,7 +28,7 @@ final class Outputs implements Output {
     private final EventLog log;
     private final QueueAuditor auditor = new QueueAuditor();
 
-    Outputs(Session session, RecorderConfig config) {
+    Outputs(Session session, RecorderConfig config, @Nullable Metrics metrics) {
         RunInfo run = ThisJvm.describe(session, config);
         recording = new RecordingWriter(config.dir(), run, config.maxBytes(), new Consumer<>() {
             @Override
@@ -36,7 +37,7 @@ final class Outputs implements Output {
             }
         });
         log = new EventLog(config.log(), recording.folder(), Shares.logBytes(config.maxBytes()));
-        watchdog = new Watchdog(session, run, config.metrics());
+        watchdog = new Watchdog(session, run, metrics);
     }
 
     @Override

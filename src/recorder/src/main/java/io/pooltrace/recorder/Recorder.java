@@ -5,6 +5,7 @@ import io.pooltrace.capture.Session;
 import io.pooltrace.capture.Sites;
 import io.pooltrace.recorder.log.Console;
 import io.pooltrace.recorder.log.Daemons;
+import io.pooltrace.recorder.metrics.Metrics;
 import io.pooltrace.recorder.stream.EventStream;
 import io.pooltrace.recording.Summary;
 import java.nio.file.Path;
@@ -15,9 +16,13 @@ import org.jspecify.annotations.Nullable;
 
 /** The thread that drains one session: ten times a second, sooner when buffers fill, and hardly at all when idle. */
 public final class Recorder implements Runnable {
+    /** A change of settings made on a thread of this name is recorded as the tune command's. */
+    public static final String TUNE_THREAD = "pooltrace-tune";
+
     private static final long FLUSH_NANOS = 100_000_000;
     private static final long TICK_NANOS = 1_000_000_000;
     private static final long STOP_NANOS = 1_900_000_000;
+    private static final long OPEN_SECONDS = 20;
 
     /** The part of {@link #STOP_NANOS} that is kept for writing totals and closing files. */
     private static final long CLOSE_NANOS = 700_000_000;
@@ -34,6 +39,9 @@ public final class Recorder implements Runnable {
 
     /** Written before {@link #opened} counts down. */
     private volatile @Nullable Path folder;
+
+    /** Written before {@link #opened} counts down. Null unless asked for, so that none of it is loaded. */
+    private volatile @Nullable Metrics metrics;
 
     /** Set by {@link #stop}, after the deadline. */
     private volatile Summary.@Nullable Ending ending;
@@ -61,14 +69,20 @@ public final class Recorder implements Runnable {
         return recorder;
     }
 
-    /** The run's folder, after a short wait for the recorder to begin. Null if there has been no pool yet. */
+    /** The run's folder, once the recorder has begun. Null if there has been no pool yet. */
     public @Nullable Path folder() {
         try {
-            opened.await(STOP_NANOS, TimeUnit.NANOSECONDS);
+            opened.await(OPEN_SECONDS, TimeUnit.SECONDS);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }
         return folder;
+    }
+
+    /** Where metrics are served, or null if they are not. Known once {@link #folder} has returned. */
+    public @Nullable String metricsUrl() {
+        Metrics served = metrics;
+        return served == null ? null : served.url();
     }
 
     /** Stops capture and writes everything out. Returns within two seconds, whatever the disk or the log does. */
@@ -96,6 +110,9 @@ public final class Recorder implements Runnable {
     public void run() {
         try {
             session.readBy(Thread.currentThread());
+            if (config.metrics() != null) {
+                metrics = Metrics.serve(config.metrics(), session);
+            }
             while (!session.hasPool() && !config.attached() && ending == null) {
                 session.requestWake();
                 rest(TICK_NANOS);
@@ -109,11 +126,15 @@ public final class Recorder implements Runnable {
         } finally {
             finished = true;
             opened.countDown();
+            Metrics served = metrics;
+            if (served != null) {
+                served.close();
+            }
         }
     }
 
     private void record() {
-        Outputs outputs = new Outputs(session, config);
+        Outputs outputs = new Outputs(session, config, metrics);
         folder = outputs.recording.folder();
         opened.countDown();
         // With a 128 MB heap this remembers just over a million queued tasks.
@@ -147,6 +168,9 @@ public final class Recorder implements Runnable {
         outputs.summary(new Summary.RunEnd(stream.time(), how));
         reportFault();
         finished = true;
+        if (how == Summary.Ending.DETACHED) {
+            stream.release();
+        }
         // Early enough for a stalled disk or log to be named before the JVM halts.
         outputs.close(stream.time(), deadlineNanoTime - CLOSE_NANOS / 4);
     }

@@ -8,6 +8,7 @@ import io.pooltrace.capture.Word;
 import io.pooltrace.capture.WorkerProbe;
 import io.pooltrace.recording.Event;
 import io.pooltrace.recording.Gauges;
+import io.pooltrace.recording.PoolInfo;
 import io.pooltrace.recording.Summary;
 import io.pooltrace.recording.Task;
 import io.pooltrace.recording.text.Text;
@@ -18,6 +19,7 @@ import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Reads a session's lanes and notes in time order, and gives the events and summaries that they mean. */
 public final class EventStream {
@@ -174,6 +176,17 @@ public final class EventStream {
         book.closeWindows(readMicros + 1, true);
     }
 
+    /** For a JVM that lives on: leaves nothing of this stream reachable from pools and threads. */
+    public void release() {
+        book.release();
+        session.release();
+    }
+
+    /** A pool as its run knows it, or null if that has not read of it yet. For any thread. */
+    public static @Nullable PoolInfo infoOf(PoolProbe probe) {
+        return probe.memo instanceof PoolState pool ? pool.info : null;
+    }
+
     /** Puts a rare event in both the detail and the summaries. */
     public void announce(Event event) {
         output.event(event);
@@ -272,6 +285,8 @@ public final class EventStream {
     private void read(Note note) {
         if (note instanceof Note.WorkerBirth birth) {
             runs.born(birth);
+        } else if (note instanceof Note.WorkerFound found) {
+            runs.found(found);
         } else if (note instanceof Note.WorkerExit exit) {
             runs.exited(exit);
         } else if (note instanceof Note.PoolChange change) {

@@ -1,6 +1,7 @@
 package io.pooltrace.recorder.stream;
 
 import io.pooltrace.capture.Note;
+import io.pooltrace.recorder.Recorder;
 import io.pooltrace.recording.Counter;
 import io.pooltrace.recording.Event;
 import io.pooltrace.recording.EventType;
@@ -39,14 +40,17 @@ final class Lifecycle {
         switch (change.step) {
             case Note.PoolChange.CREATED -> emit(change, pool, EventType.POOL_CREATED, null);
             case Note.PoolChange.FOUND -> {
-                pool.addWorkers(change.workers - pool.workers);
                 output.audit(pool.probe);
-                emit(change, pool, EventType.POOL_CREATED, "already running");
+                emit(change, pool, EventType.POOL_CREATED, change.shutDown ? "already shut down" : "already running");
+                if (change.shutDown) {
+                    book.shutDown(pool, Counter.POOLS_SHUT_DOWN);
+                }
             }
             case Note.PoolChange.RECONFIGURED -> {
                 String difference = difference(before, pool.settings);
                 if (!difference.isEmpty()) {
-                    emit(change, pool, EventType.POOL_RESIZED, difference);
+                    boolean tuned = change.threadName.equals(Recorder.TUNE_THREAD);
+                    emit(change, pool, EventType.POOL_RESIZED, tuned ? difference + ", by pooltrace tune" : difference);
                 }
             }
             case Note.PoolChange.TERMINATED -> {

@@ -2,6 +2,7 @@ package io.pooltrace.recorder.stream;
 
 import io.pooltrace.capture.PoolProbe;
 import io.pooltrace.capture.Pools;
+import io.pooltrace.capture.WorkerProbe;
 import io.pooltrace.recording.Counter;
 import io.pooltrace.recording.Event;
 import io.pooltrace.recording.PoolInfo;
@@ -88,11 +89,11 @@ final class PoolBook {
         QueueModel queue = new QueueModel(store, reused, probe.queue.fifo, probe.scheduled);
         PoolState pool = new PoolState(this, site, probe, series, queue, info, settings, own);
         pool.named = probe.firstWorkerName() != null;
-
-        if (probe.memo instanceof PoolState earlier) {
+        Object memo = probe.memo instanceof PoolState unreleased ? unreleased.reported : probe.memo;
+        if (memo instanceof long[] earlier) {
             // What an earlier attach counted belongs to its run.
-            pool.reported = earlier.reported;
-            pool.lostSeen = earlier.lostSeen;
+            pool.reported = earlier;
+            pool.lostSeen = earlier[Counter.LOST.ordinal()];
         }
         probe.memo = pool;
         open.add(pool);
@@ -189,6 +190,18 @@ final class PoolBook {
         for (PoolState pool : new ArrayList<>(open)) {
             if (pool.probe.refersTo(null)) {
                 close(pool, micros);
+            }
+        }
+    }
+
+    /** Leaves each probe only its totals, which the next run starts from. */
+    void release() {
+        for (PoolProbe probe : Pools.all()) {
+            if (probe.memo instanceof PoolState pool && pool.book == this) {
+                probe.memo = probe.tally.totals();
+                for (WorkerProbe worker : probe.tally.workers()) {
+                    worker.memo = null;
+                }
             }
         }
     }

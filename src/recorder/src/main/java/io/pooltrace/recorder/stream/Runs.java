@@ -103,6 +103,19 @@ final class Runs {
                 birth.reason));
     }
 
+    void found(Note.WorkerFound found) {
+        long micros = found.nanos / 1000;
+        PoolState pool = book.of(found.worker.pool, micros);
+        pool.window();
+        pool.addWorkers(1);
+        WorkerState worker = of(found.worker, pool);
+        worker.found = true;
+        worker.running = found.busy;
+        worker.startMicros = micros;
+        worker.task.setUnknown();
+        worker.setBusy(found.busy, micros);
+    }
+
     void exited(Note.WorkerExit exit) {
         long micros = exit.nanos / 1000;
         PoolState pool = book.of(exit.worker.pool, micros);
@@ -125,7 +138,7 @@ final class Runs {
                 exit.threadName,
                 exit.reason,
                 idle,
-                exit.worker.completed(),
+                worker != null && worker.found ? Event.UNKNOWN : exit.worker.completed(),
                 exit.workersLeft,
                 pool.settings.core()));
     }

@@ -10,6 +10,9 @@ final class WorkerState {
     /** Whether it counts as busy: it runs a task, or was created with one. */
     boolean busy;
 
+    /** Whether it is older than the run, so that its tasks were not all counted. */
+    boolean found;
+
     boolean running;
     long startMicros;
 

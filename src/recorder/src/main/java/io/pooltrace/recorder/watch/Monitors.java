@@ -1,8 +1,8 @@
 package io.pooltrace.recorder.watch;
 
 import io.pooltrace.capture.Session;
+import io.pooltrace.recorder.metrics.Metrics;
 import io.pooltrace.recording.RunInfo;
-import java.net.InetSocketAddress;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 final class Monitors {
     private Monitors() {}
 
-    static List<Monitor> all(Session session, RunInfo run, AtomicBoolean exiting, @Nullable InetSocketAddress metrics) {
+    static List<Monitor> all(Session session, RunInfo run, AtomicBoolean exiting, @Nullable Metrics metrics) {
         Budget budget = new Budget();
         Stacks stacks = new Stacks();
         List<Monitor> monitors = new ArrayList<>();
@@ -22,6 +22,9 @@ final class Monitors {
         monitors.add(new CancelledMonitor(budget));
         monitors.add(new AfterMainMonitor(budget));
         monitors.add(new JvmLoadMonitor(run));
+        if (metrics != null) {
+            monitors.add(metrics);
+        }
         return monitors;
     }
 }

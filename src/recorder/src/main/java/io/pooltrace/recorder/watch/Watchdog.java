@@ -3,6 +3,7 @@ package io.pooltrace.recorder.watch;
 import io.pooltrace.capture.Capture;
 import io.pooltrace.capture.FailureGroup;
 import io.pooltrace.capture.Session;
+import io.pooltrace.recorder.metrics.Metrics;
 import io.pooltrace.recorder.log.Daemons;
 import io.pooltrace.recorder.stream.BusyPool;
 import io.pooltrace.recorder.stream.EventStream;
@@ -11,7 +12,6 @@ import io.pooltrace.recording.Event;
 import io.pooltrace.recording.PoolInfo;
 import io.pooltrace.recording.RunInfo;
 import io.pooltrace.recording.Summary;
-import java.net.InetSocketAddress;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -29,7 +29,7 @@ public final class Watchdog implements Runnable {
 
     private final Session session;
     private final RunInfo run;
-    private final @Nullable InetSocketAddress metrics;
+    private final @Nullable Metrics metrics;
 
     // Between the two threads. A result is a Summary, an Event, or the Long time of an incident.
     private final BlockingQueue<Monitor.Tick> ticks = new ArrayBlockingQueue<>(2);
@@ -41,7 +41,7 @@ public final class Watchdog implements Runnable {
     private final Map<Integer, Summary> statuses = new LinkedHashMap<>();
     private @Nullable Thread thread;
 
-    public Watchdog(Session session, RunInfo run, @Nullable InetSocketAddress metrics) {
+    public Watchdog(Session session, RunInfo run, @Nullable Metrics metrics) {
         this.session = session;
         this.run = run;
         this.metrics = metrics;

@@ -1,0 +1,171 @@
+package io.pooltrace.agent;
+
+import io.pooltrace.boot.InPlace;
+import io.pooltrace.capture.PoolProbe;
+import io.pooltrace.capture.Pools;
+import io.pooltrace.capture.WorkerProbe;
+import io.pooltrace.cli.BadInput;
+import io.pooltrace.cli.live.Message;
+import io.pooltrace.cli.live.Sizes;
+import io.pooltrace.recorder.Recorder;
+import io.pooltrace.recorder.log.Daemons;
+import io.pooltrace.recorder.stream.EventStream;
+import io.pooltrace.recording.PoolInfo;
+import java.lang.reflect.InvocationTargetException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** Changes one pool's sizes through its own setters, as the application could have, all or nothing. */
+final class Tuning implements Runnable {
+    private static final long PATIENCE_NANOS = TimeUnit.SECONDS.toNanos(20);
+    private static final int POOLS_LISTED = 20;
+
+    private record Candidate(PoolProbe probe, Object pool, PoolInfo info) {}
+
+    private final PoolProbe probe;
+    private final Object pool;
+    private final Sizes before;
+    private final Sizes wanted;
+
+    /** Written by the tuning thread, and read once that has ended. */
+    private @Nullable String failure;
+
+    private Tuning(Candidate chosen, Message request) {
+        probe = chosen.probe();
+        pool = chosen.pool();
+        before = sizes();
+        wanted = before.changedBy(request, probe.access.coreTimesOut(pool));
+    }
+
+    static void serve(Message request, Message reply) {
+        List<Candidate> all = candidates();
+        Candidate chosen = choose(request.text("pool"), all);
+        Tuning tuning = new Tuning(chosen, request);
+        Thread thread = tuning.likeAWorker();
+        thread.start();
+        Daemons.join(thread, System.nanoTime() + PATIENCE_NANOS);
+        if (thread.isAlive()) {
+            throw new BadInput("the pool is blocked, in its lock or its thread factory. It is at " + tuning.sizes()
+                    + "; the rest of the change follows if it gets free");
+        } else if (tuning.failure != null) {
+            throw new BadInput(tuning.failure);
+        }
+        PoolInfo info = chosen.info();
+        tuning.before.writeTo(reply, "before.");
+        tuning.wanted.writeTo(reply, "after.");
+        reply.with("id", info.id())
+                .with("name", info.name())
+                .with("nameIsUnique", matching(all, other -> other.name().equals(info.name())).size() == 1)
+                .with("queueClass", info.queueClass())
+                .with("queueCapacity", info.queueCapacity())
+                .with("coreTimesOut", tuning.probe.access.coreTimesOut(tuning.pool));
+    }
+
+    private static List<Candidate> candidates() {
+        List<Candidate> all = new ArrayList<>();
+        for (PoolProbe probe : Pools.all()) {
+            Object pool = probe.get();
+            PoolInfo info = EventStream.infoOf(probe);
+            if (pool != null && info != null && !probe.access.isShutdown(pool)) {
+                all.add(new Candidate(probe, pool, info));
+            }
+        }
+        all.sort(Comparator.comparingInt(candidate -> candidate.info().id()));
+        return all;
+    }
+
+    private static Candidate choose(String typed, List<Candidate> all) {
+        String id = typed.startsWith("#") ? typed.substring(1) : typed;
+        List<Candidate> found = matching(all, info -> id.equals(Integer.toString(info.id())) || typed.equals(info.name()));
+        if (found.isEmpty()) {
+            found = matching(all, info -> typed.equalsIgnoreCase(info.name()));
+        }
+        if (found.isEmpty()) {
+            throw new BadInput("no running pool '" + typed + "' is traced; there " + (all.size() > 1 ? "are " : "is ")
+                    + (all.isEmpty() ? "none" : list(all)));
+        } else if (found.size() > 1) {
+            throw new BadInput(found.size() + " pools are called '" + typed + "'; give --pool the id of one: " + list(found));
+        }
+        return found.get(0);
+    }
+
+    private static List<Candidate> matching(List<Candidate> all, Predicate<PoolInfo> test) {
+        return all.stream().filter(candidate -> test.test(candidate.info())).toList();
+    }
+
+    private static String list(List<Candidate> pools) {
+        List<String> listed = new ArrayList<>();
+        for (Candidate each : pools.subList(0, Math.min(POOLS_LISTED, pools.size()))) {
+            String worker = each.probe().firstWorkerName();
+            listed.add(each.info().name() + " (id " + each.info().id() + (worker == null ? "" : ", thread " + worker) + ")");
+        }
+        return String.join(", ", listed) + (pools.size() > listed.size() ? " and " + (pools.size() - listed.size()) + " more" : "");
+    }
+
+    /**
+     * A larger core size starts workers on the caller's thread, and they inherit from it. From the attach thread they
+     * would be daemons of high priority in the system's group, with no context class loader.
+     */
+    private Thread likeAWorker() {
+        for (WorkerProbe worker : probe.tally.workers()) {
+            Thread model = worker.thread();
+            ThreadGroup group = model == null ? null : model.getThreadGroup();
+            if (model != null && group != null) {
+                Thread thread = new Thread(group, this, Recorder.TUNE_THREAD, 0, false);
+                thread.setDaemon(model.isDaemon());
+                thread.setPriority(model.getPriority());
+                thread.setContextClassLoader(model.getContextClassLoader());
+                return thread;
+            }
+        }
+        Thread thread = new Thread(null, this, Recorder.TUNE_THREAD, 0, false);
+        thread.setDaemon(false);
+        thread.setPriority(Thread.NORM_PRIORITY);
+        thread.setContextClassLoader(ClassLoader.getSystemClassLoader());
+        return thread;
+    }
+
+    @Override
+    public void run() {
+        String problem = moveTo(wanted);
+        if (problem != null) {
+            failure = "the pool refused (" + problem + "); "
+                    + (moveTo(before) == null ? "nothing was changed" : "it could not be put back, and is at " + sizes());
+        }
+    }
+
+    /** Null if the pool got there, else what stopped it. The core size may not pass the maximum on the way. */
+    private @Nullable String moveTo(Sizes target) {
+        Sizes now = sizes();
+        Class<?> stock = Objects.requireNonNull(InPlace.stockClassOf(pool.getClass()));
+        try {
+            if (target.keepAliveNanos() != now.keepAliveNanos()) {
+                stock.getMethod("setKeepAliveTime", long.class, TimeUnit.class)
+                        .invoke(pool, target.keepAliveNanos(), TimeUnit.NANOSECONDS);
+            }
+            if (target.max() > now.max()) {
+                stock.getMethod("setMaximumPoolSize", int.class).invoke(pool, target.max());
+            }
+            if (target.core() != now.core()) {
+                stock.getMethod("setCorePoolSize", int.class).invoke(pool, target.core());
+            }
+            if (target.max() < now.max()) {
+                stock.getMethod("setMaximumPoolSize", int.class).invoke(pool, target.max());
+            }
+        } catch (InvocationTargetException thrown) {
+            return String.valueOf(thrown.getCause());
+        } catch (ReflectiveOperationException | RuntimeException | LinkageError unreachable) {
+            return unreachable.toString();
+        }
+        return sizes().equals(target) ? null : probe.poolClass + " keeps to sizes of its own";
+    }
+
+    private Sizes sizes() {
+        return new Sizes(probe.access.core(pool), probe.access.max(pool), probe.access.keepAliveNanos(pool));
+    }
+}

@@ -1,0 +1,5 @@
+/** The {@code attach} command. */
+@NullMarked
+package io.pooltrace.cli.attach;
+
+import org.jspecify.annotations.NullMarked;

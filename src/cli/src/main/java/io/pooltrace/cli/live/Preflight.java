@@ -1,0 +1,107 @@
+package io.pooltrace.cli.live;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import com.sun.tools.attach.VirtualMachine;
+import io.pooltrace.cli.BadInput;
+import java.io.IOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+
+/**
+ * Checks, without touching it, that a process can be attached to. The JDK asks a JVM to listen by sending it SIGQUIT.
+ * That kills most other programs and a JVM that is still starting, and one that will not listen prints a thread dump.
+ */
+final class Preflight {
+    static final String DISABLED = "has attach disabled (-XX:+DisableAttachMechanism). Restart it without that flag,"
+            + " or with -javaagent:pooltrace.jar";
+
+    private static final long SIGQUIT_BIT = 1 << 2;
+    private static final String LIST = "; `pooltrace attach` lists the JVMs";
+
+    private final long pid;
+    private final Path proc;
+
+    private Preflight(long pid) {
+        this.pid = pid;
+        proc = Path.of("/proc", Long.toString(pid));
+    }
+
+    static void check(long pid) throws IOException {
+        ProcessHandle process =
+                ProcessHandle.of(pid).orElseThrow(() -> new BadInput("there is no process " + pid + LIST));
+        Preflight preflight = new Preflight(pid);
+        if (process.equals(ProcessHandle.current())) {
+            throw preflight.refusal("is this command itself" + LIST);
+        } else if (Files.isDirectory(Path.of("/proc/self/ns"))) {
+            preflight.onLinux(process);
+        } else if (VirtualMachine.list().stream().noneMatch(jvm -> jvm.id().equals(Long.toString(pid)))) {
+            throw preflight.refusal("is not a JVM of yours that allows attach" + LIST);
+        }
+    }
+
+    private void onLinux(ProcessHandle process) throws IOException {
+        String status = read(proc.resolve("status"));
+        String owner = field(status, "Uid", 1);
+        if (!field(status, "Tgid", 0).equals(Long.toString(pid))) {
+            throw new BadInput(pid + " is a thread of process " + field(status, "Tgid", 0) + "; give that instead");
+        } else if (!owner.equals(field(read(Path.of("/proc/self/status")), "Uid", 1))) {
+            String user = process.info().user().orElse("'#" + owner + "'");
+            throw refusal("belongs to another user, " + user + ", and only its owner can attach. Run this command as"
+                    + " that user: sudo -u " + user + " java -jar pooltrace.jar ...");
+        }
+        try {
+            requireJvm(process);
+            requireListening(status);
+        } catch (AccessDeniedException hidden) {
+            throw refusal("cannot be examined (permission denied), so it is not known to be a JVM. It may run under"
+                    + " another group or with capabilities; run this command as it is run");
+        }
+    }
+
+    private void requireJvm(ProcessHandle process) throws IOException {
+        try (Stream<String> mappings = Files.lines(proc.resolve("maps"), ISO_8859_1)) {
+            if (mappings.noneMatch(mapping -> mapping.contains("/libjvm.so"))) {
+                String command = process.info().command().map(path -> " (" + path + ")").orElse("");
+                throw refusal("is not a JVM" + command + LIST);
+            }
+        }
+    }
+
+    private void requireListening(String status) throws IOException {
+        // In the order in which the JVM reads them, but for _JAVA_OPTIONS, which it reads last.
+        String flags = read(proc.resolve("environ")) + read(proc.resolve("cmdline"));
+        if (flags.lastIndexOf("-XX:+DisableAttachMechanism") > flags.lastIndexOf("-XX:-DisableAttachMechanism")) {
+            throw refusal(DISABLED);
+        } else if (field(status, "State", 0).equalsIgnoreCase("T")) {
+            throw refusal("is stopped; let it go on with `kill -CONT " + pid + "`");
+        }
+        String innerPid = field(status, "NSpid", -1);
+        boolean listens = Files.exists(proc.resolve("root/tmp/.java_pid" + (innerPid.isEmpty() ? pid : innerPid)));
+        boolean catches = (Long.parseUnsignedLong(field(status, "SigCgt", 0), 16) & SIGQUIT_BIT) != 0;
+        if (!listens && !catches) {
+            throw refusal("would not survive the signal that begins an attach. If it is still starting, try again; if"
+                    + " it runs with -Xrs and its socket in /tmp was removed, it must be restarted");
+        }
+    }
+
+    private static String read(Path file) throws IOException {
+        return Files.readString(file, ISO_8859_1);
+    }
+
+    /** One word of a line of {@code /proc/PID/status}, the last for index -1. Empty if there is no such line. */
+    private static String field(String status, String name, int index) {
+        return status.lines()
+                .filter(line -> line.startsWith(name + ":"))
+                .map(line -> line.substring(name.length() + 1).strip().split("\\s+", -1))
+                .map(words -> words[Math.floorMod(index, words.length)])
+                .findFirst()
+                .orElse("");
+    }
+
+    private BadInput refusal(String predicate) {
+        return new BadInput("process " + pid + " " + predicate);
+    }
+}

@@ -1,0 +1,121 @@
+package io.pooltrace.recorder.metrics;
+
+import io.pooltrace.analysis.findings.Finding;
+import io.pooltrace.recording.Counter;
+import io.pooltrace.recording.Summary.PoolStatus;
+import io.prometheus.metrics.model.snapshots.CounterSnapshot;
+import io.prometheus.metrics.model.snapshots.CounterSnapshot.CounterDataPointSnapshot;
+import io.prometheus.metrics.model.snapshots.GaugeSnapshot;
+import io.prometheus.metrics.model.snapshots.GaugeSnapshot.GaugeDataPointSnapshot;
+import io.prometheus.metrics.model.snapshots.HistogramSnapshot;
+import io.prometheus.metrics.model.snapshots.HistogramSnapshot.HistogramDataPointSnapshot;
+import io.prometheus.metrics.model.snapshots.Labels;
+import io.prometheus.metrics.model.snapshots.MetricSnapshot;
+import io.prometheus.metrics.model.snapshots.MetricSnapshots;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.function.ToDoubleFunction;
+import java.util.function.ToIntFunction;
+
+/** Every metric's name and meaning. */
+final class Families {
+    private static final String PREFIX = "pooltrace_";
+
+    private final List<Row> rows;
+    private final List<MetricSnapshot> all = new ArrayList<>();
+
+    private Families(List<Row> rows) {
+        this.rows = rows;
+    }
+
+    static MetricSnapshots of(List<Row> rows, List<Finding> open) {
+        Families families = new Families(rows);
+        families.gauges();
+        families.counters();
+        families.histogram("task_wait_seconds", "Time from submission to start; lateness in a scheduled pool.", Row::waits);
+        families.histogram("task_run_seconds", "Time from a task's start to its end.", Row::runs);
+        families.findings(open);
+        return new MetricSnapshots(families.all);
+    }
+
+    private void gauges() {
+        gauge("pools", "Pools of this name that have not been shut down.", PoolStatus::live);
+        gauge("workers", "Worker threads.", pool -> pool.gauges().workers());
+        gauge("busy_workers", "Workers that have a task.", pool -> pool.gauges().busy());
+        gauge("queued_tasks", "Tasks in the queue.", pool -> pool.gauges().depth());
+        limit("core_workers", "The core size.", pool -> pool.settings().core());
+        limit("max_workers", "The maximum size; +Inf if there is none.", pool -> pool.settings().max());
+        limit("queue_capacity_tasks", "The queue's capacity; +Inf if unbounded.", pool -> pool.pool().queueCapacity());
+    }
+
+    private void counters() {
+        counter("core_threads_started", "Workers started below the core size.", Counter.CORE_THREADS_CREATED);
+        counter("tasks_enqueued", "Tasks that the queue took.", Counter.ENQUEUED);
+        counter("non_core_threads_started", "Workers started beyond the core size.", Counter.NON_CORE_THREADS_CREATED);
+        counter("tasks_rejected", "Tasks given to the rejection handler.", Counter.REJECTED);
+        counter("idle_worker_exits", "Workers whose keep-alive ran out.", Counter.IDLE_EXITS);
+        counter("tasks_submitted", "Tasks handed to the pool.", Counter.SUBMITTED);
+        counter("tasks_completed", "Tasks that a worker ran to their end, failed ones included.", Counter.COMPLETED);
+        counter("tasks_failed", "Tasks that threw, or whose future got an exception.", Counter.FAILED);
+        counter("events_lost", "Events that found no room. The histograms miss them; no counter does.", Counter.LOST);
+    }
+
+    /** A limit counts once for each running pool. One that is not known leaves the sample out. */
+    private void limit(String name, String help, ToIntFunction<PoolStatus> setting) {
+        gauge(name, help, pool -> {
+            int value = pool.live() == 0 ? 0 : setting.applyAsInt(pool);
+            return value < 0 ? Double.NaN : value == Integer.MAX_VALUE ? Double.POSITIVE_INFINITY : (double) value * pool.live();
+        });
+    }
+
+    private void gauge(String name, String help, ToDoubleFunction<PoolStatus> value) {
+        GaugeSnapshot.Builder family = GaugeSnapshot.builder().name(PREFIX + name).help(help);
+        for (Row row : rows) {
+            double sum = row.pools().stream().mapToDouble(value).sum();
+            if (!Double.isNaN(sum)) {
+                family.dataPoint(new GaugeDataPointSnapshot(sum, labels(row), null));
+            }
+        }
+        all.add(family.build());
+    }
+
+    private void counter(String name, String help, Counter counter) {
+        CounterSnapshot.Builder family = CounterSnapshot.builder().name(PREFIX + name).help(help);
+        for (Row row : rows) {
+            family.dataPoint(new CounterDataPointSnapshot((double) row.totals().get(counter), labels(row), null, 0));
+        }
+        all.add(family.build());
+    }
+
+    private void histogram(String name, String help, Function<Row, Buckets> buckets) {
+        HistogramSnapshot.Builder family = HistogramSnapshot.builder().name(PREFIX + name).help(help);
+        for (Row row : rows) {
+            family.dataPoint(HistogramDataPointSnapshot.builder()
+                    .classicHistogramBuckets(buckets.apply(row).classic())
+                    .sum(buckets.apply(row).sumSeconds())
+                    .labels(labels(row))
+                    .build());
+        }
+        all.add(family.build());
+    }
+
+    private void findings(List<Finding> open) {
+        Map<Labels, Integer> counts = new HashMap<>();
+        for (Finding finding : open) {
+            boolean hasRow = rows.stream().anyMatch(row -> row.label().equals(finding.pool()));
+            String pool = hasRow || rows.size() < Figures.MOST_NAMES ? finding.pool() : Figures.OTHERS;
+            counts.merge(Labels.of("pool", pool, "finding", finding.id(), "severity", finding.severity().label()), 1, Integer::sum);
+        }
+        GaugeSnapshot.Builder family =
+                GaugeSnapshot.builder().name(PREFIX + "open_findings").help("Findings that hold at this moment.");
+        counts.forEach((labels, count) -> family.dataPoint(new GaugeDataPointSnapshot(count, labels, null)));
+        all.add(family.build());
+    }
+
+    private static Labels labels(Row row) {
+        return Labels.of("pool", row.label());
+    }
+}

@@ -1,0 +1,58 @@
+package io.pooltrace.recorder.metrics;
+
+import io.pooltrace.analysis.findings.Finding;
+import io.pooltrace.capture.Session;
+import io.pooltrace.recorder.log.Console;
+import io.pooltrace.recorder.watch.Monitor;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps the figures up to date from each second's summaries, and serves them. */
+public final class Metrics implements Monitor {
+    private final Figures figures = new Figures();
+    private final Endpoint endpoint;
+
+    /** Set by the watchdog as it starts, and read by the endpoint. */
+    private volatile Supplier<List<Finding>> findings = List::of;
+
+    private Metrics(InetSocketAddress address) throws IOException {
+        endpoint = new Endpoint(address, () -> Families.of(figures.rows(), findings.get()));
+    }
+
+    /** Null, after one warning, if the address cannot be listened on. */
+    public static @Nullable Metrics serve(InetSocketAddress address, Session session) {
+        try {
+            Metrics metrics = new Metrics(address);
+            metrics.endpoint.start();
+            session.say(false, "metrics are at " + metrics.url());
+            return metrics;
+        } catch (IOException refused) {
+            Console.warn("cannot serve metrics on " + address.getHostString() + ":" + address.getPort() + " ("
+                    + refused.getMessage() + "); tracing goes on without them");
+            return null;
+        }
+    }
+
+    public String url() {
+        return endpoint.url();
+    }
+
+    /** {@code open} is called on the endpoint's thread. */
+    public void findingsFrom(Supplier<List<Finding>> open) {
+        findings = open;
+    }
+
+    @Override
+    public void tick(Tick tick, Reports reports) {
+        figures.add(tick.fresh());
+    }
+
+    /** Any thread may call it, more than once. */
+    @Override
+    public void close() {
+        endpoint.close();
+    }
+}

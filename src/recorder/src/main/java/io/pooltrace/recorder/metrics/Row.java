@@ -1,0 +1,8 @@
+package io.pooltrace.recorder.metrics;
+
+import io.pooltrace.recording.Counts;
+import io.pooltrace.recording.Summary;
+import java.util.List;
+
+/** The figures of all pools with one label. {@code pools} has the latest status of each series that bears it now. */
+record Row(String label, Counts totals, Buckets waits, Buckets runs, List<Summary.PoolStatus> pools) {}
