@@ -84,7 +84,8 @@ final class ExistingPools {
         for (Class<?> level = type; level != null; level = level.getSuperclass()) {
             try {
                 for (Field field : level.getDeclaredFields()) {
-                    if (!Modifier.isStatic(field.getModifiers()) && !field.getType().isPrimitive()) {
+                    if (!Modifier.isStatic(field.getModifiers())
+                            && !field.getType().isPrimitive()) {
                         offsets.add(UNSAFE.objectFieldOffset(field));
                     }
                 }

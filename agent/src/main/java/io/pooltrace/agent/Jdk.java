@@ -33,7 +33,8 @@ public final class Jdk {
 
     Jdk(Instrumentation instrumentation) {
         Set<Module> us = Set.of(Jdk.class.getModule());
-        Map<String, Set<Module>> exports = Map.of("jdk.internal.access", us, "jdk.internal.misc", us, "jdk.internal.vm", us);
+        Map<String, Set<Module>> exports =
+                Map.of("jdk.internal.access", us, "jdk.internal.misc", us, "jdk.internal.vm", us);
         instrumentation.redefineModule(Object.class.getModule(), Set.of(), exports, Map.of(), Set.of(), Map.of());
         lang = SharedSecrets.getJavaLangAccess();
     }

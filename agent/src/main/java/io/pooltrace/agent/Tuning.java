@@ -60,7 +60,9 @@ final class Tuning implements Runnable {
         tuning.wanted.writeTo(reply, "after.");
         reply.with("id", info.id())
                 .with("name", info.name())
-                .with("nameIsUnique", matching(all, other -> other.name().equals(info.name())).size() == 1)
+                .with(
+                        "nameIsUnique",
+                        matching(all, other -> other.name().equals(info.name())).size() == 1)
                 .with("queueClass", info.queueClass())
                 .with("queueCapacity", info.queueCapacity())
                 .with("coreTimesOut", tuning.probe.access.coreTimesOut(tuning.pool));
@@ -81,7 +83,8 @@ final class Tuning implements Runnable {
 
     private static Candidate choose(String typed, List<Candidate> all) {
         String id = typed.startsWith("#") ? typed.substring(1) : typed;
-        List<Candidate> found = matching(all, info -> id.equals(Integer.toString(info.id())) || typed.equals(info.name()));
+        List<Candidate> found =
+                matching(all, info -> id.equals(Integer.toString(info.id())) || typed.equals(info.name()));
         if (found.isEmpty()) {
             found = matching(all, info -> typed.equalsIgnoreCase(info.name()));
         }
@@ -89,7 +92,8 @@ final class Tuning implements Runnable {
             throw new BadInput("no running pool '" + typed + "' is traced; there " + (all.size() > 1 ? "are " : "is ")
                     + (all.isEmpty() ? "none" : list(all)));
         } else if (found.size() > 1) {
-            throw new BadInput(found.size() + " pools are called '" + typed + "'; give --pool the id of one: " + list(found));
+            throw new BadInput(
+                    found.size() + " pools are called '" + typed + "'; give --pool the id of one: " + list(found));
         }
         return found.get(0);
     }
@@ -102,9 +106,11 @@ final class Tuning implements Runnable {
         List<String> listed = new ArrayList<>();
         for (Candidate each : pools.subList(0, Math.min(POOLS_LISTED, pools.size()))) {
             String worker = each.probe().firstWorkerName();
-            listed.add(each.info().name() + " (id " + each.info().id() + (worker == null ? "" : ", thread " + worker) + ")");
+            listed.add(each.info().name() + " (id " + each.info().id() + (worker == null ? "" : ", thread " + worker)
+                    + ")");
         }
-        return String.join(", ", listed) + (pools.size() > listed.size() ? " and " + (pools.size() - listed.size()) + " more" : "");
+        return String.join(", ", listed)
+                + (pools.size() > listed.size() ? " and " + (pools.size() - listed.size()) + " more" : "");
     }
 
     /**
@@ -135,7 +141,9 @@ final class Tuning implements Runnable {
         String problem = moveTo(wanted);
         if (problem != null) {
             failure = "the pool refused (" + problem + "); "
-                    + (moveTo(before) == null ? "nothing was changed" : "it could not be put back, and is at " + sizes());
+                    + (moveTo(before) == null
+                            ? "nothing was changed"
+                            : "it could not be put back, and is at " + sizes());
         }
     }
 

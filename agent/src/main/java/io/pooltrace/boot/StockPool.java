@@ -1,6 +1,7 @@
 package io.pooltrace.boot;
 
 import io.pooltrace.capture.PoolAccess;
+import io.pooltrace.capture.PoolProbe;
 import java.util.Objects;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.atomic.AtomicInteger;

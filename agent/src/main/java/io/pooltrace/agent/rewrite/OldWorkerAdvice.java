@@ -14,7 +14,8 @@ final class OldWorkerAdvice extends Advice {
 
     @Override
     MethodVisitor advise(String method, String descriptor, MethodVisitor out) {
-        boolean wanted = method.equals("beforeExecute") && descriptor.equals("(Ljava/lang/Thread;Ljava/lang/Runnable;)V");
+        boolean wanted =
+                method.equals("beforeExecute") && descriptor.equals("(Ljava/lang/Thread;Ljava/lang/Runnable;)V");
         return wanted ? new HookWriter(this, method, descriptor, out).onEntry("beforeTask") : out;
     }
 

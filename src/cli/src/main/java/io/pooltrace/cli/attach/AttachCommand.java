@@ -42,10 +42,12 @@ public final class AttachCommand implements Subcommand {
         Path here = Path.of("").toAbsolutePath();
         Message request = new Message().with("options", String.join(",", options));
         Message reply = target.ask("attach", target.shares(here) ? request.with("directory", here) : request);
-        String folder = reply.has("folder") ? target.fromHere(reply.text("folder")).toString() : null;
+        String folder =
+                reply.has("folder") ? target.fromHere(reply.text("folder")).toString() : null;
         if (reply.has("already") && !options.isEmpty()) {
-            throw new BadInput("process " + target.pid() + " is already traced" + (folder == null ? "" : ", in " + folder)
-                    + ". To change its options, run `pooltrace detach " + target.pid() + "` first");
+            throw new BadInput(
+                    "process " + target.pid() + " is already traced" + (folder == null ? "" : ", in " + folder)
+                            + ". To change its options, run `pooltrace detach " + target.pid() + "` first");
         }
         reply.lines("warnings").forEach(io::warn);
         io.note(headline(target, reply));

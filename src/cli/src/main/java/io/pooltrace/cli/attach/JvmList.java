@@ -57,7 +57,8 @@ final class JvmList {
         mains.remove(ProcessHandle.current().pid());
         List<Jvm> jvms = new ArrayList<>();
         mains.forEach((pid, main) -> ProcessHandle.of(pid)
-                .ifPresent(process -> jvms.add(new Jvm(pid, process.info().user().orElse(UNKNOWN), main))));
+                .ifPresent(
+                        process -> jvms.add(new Jvm(pid, process.info().user().orElse(UNKNOWN), main))));
         return jvms;
     }
 }

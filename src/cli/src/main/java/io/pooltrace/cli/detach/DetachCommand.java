@@ -23,7 +23,8 @@ public final class DetachCommand implements Subcommand {
     public int run(Io io) throws IOException {
         Target target = Target.of(pid);
         Message reply = target.ask("detach", new Message());
-        String folder = reply.has("folder") ? target.fromHere(reply.text("folder")).toString() : null;
+        String folder =
+                reply.has("folder") ? target.fromHere(reply.text("folder")).toString() : null;
         io.note("Process " + target.pid() + " is no longer traced." + (folder == null ? " It had no pool." : ""));
         if (json.isSet()) {
             io.json(out -> {

@@ -17,7 +17,8 @@ final class Exchange {
     /** What Java 17 accepts for the jar's path and the request together. */
     private static final int MOST_BYTES = 1023;
 
-    private static final String VERSION = String.valueOf(Exchange.class.getPackage().getImplementationVersion());
+    private static final String VERSION =
+            String.valueOf(Exchange.class.getPackage().getImplementationVersion());
 
     private final long pid;
     private final VirtualMachine jvm;
@@ -96,11 +97,15 @@ final class Exchange {
         if (jar.toString().contains("=")) {
             throw new BadInput("the JVM cannot load an agent whose path has '=' in it; move " + jar);
         } else if (excess > 0) {
-            throw new BadInput("the options and the paths are " + excess + " bytes longer than a JVM accepts in an attach");
+            throw new BadInput(
+                    "the options and the paths are " + excess + " bytes longer than a JVM accepts in an attach");
         }
         try {
             ByteBuddyAgent.attach(
-                    jar.toFile(), Long.toString(pid), request, ByteBuddyAgent.AttachmentProvider.ForModularizedVm.INSTANCE);
+                    jar.toFile(),
+                    Long.toString(pid),
+                    request,
+                    ByteBuddyAgent.AttachmentProvider.ForModularizedVm.INSTANCE);
         } catch (IllegalStateException wrapped) {
             Throwable cause = wrapped;
             while (cause.getCause() != null) {

@@ -64,7 +64,8 @@ final class Preflight {
     private void requireJvm(ProcessHandle process) throws IOException {
         try (Stream<String> mappings = Files.lines(proc.resolve("maps"), ISO_8859_1)) {
             if (mappings.noneMatch(mapping -> mapping.contains("/libjvm.so"))) {
-                String command = process.info().command().map(path -> " (" + path + ")").orElse("");
+                String command =
+                        process.info().command().map(path -> " (" + path + ")").orElse("");
                 throw refusal("is not a JVM" + command + LIST);
             }
         }

@@ -35,7 +35,9 @@ record Change(Sizes before, Sizes after, String queueClass, int queueCapacity, b
         boolean unusedMax = after.max() > Math.max(1, after.core());
         if (after.max() != before.max() && unusedMax && neverGrows()) {
             advice.add("The new max has no effect: the queue is unbounded, so the pool never grows past its core size."
-                    + (after.max() > before.max() ? " --core " + after.max() + " would add the workers." : " --core sets its size."));
+                    + (after.max() > before.max()
+                            ? " --core " + after.max() + " would add the workers."
+                            : " --core sets its size."));
         } else if (after.max() > before.max() && unusedMax && isJdkQueue() && queueCapacity > 0) {
             advice.add("Workers beyond the core size start only while the queue is full, at "
                     + Text.count(queueCapacity, "task") + ". A higher --core starts them sooner.");

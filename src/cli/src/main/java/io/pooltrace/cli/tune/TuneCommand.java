@@ -61,7 +61,8 @@ public final class TuneCommand implements Subcommand {
             io.json(out -> write(out, target, reply, change, change.isEmpty() ? null : undo));
             return DONE;
         }
-        io.println("Pool " + Text.safe(reply.text("name")) + " (id " + reply.text("id") + ") of process " + target.pid());
+        io.println(
+                "Pool " + Text.safe(reply.text("name")) + " (id " + reply.text("id") + ") of process " + target.pid());
         io.println("  before  " + change.before());
         io.println("  after   " + change.after());
         for (String advice : change.advice()) {

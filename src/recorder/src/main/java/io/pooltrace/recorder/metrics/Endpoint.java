@@ -62,7 +62,8 @@ final class Endpoint implements Runnable {
         }
         server.register(selector, SelectionKey.OP_ACCEPT);
         String host = address.getAddress().getHostAddress();
-        url = "http://" + (host.contains(":") ? "[" + host + "]" : host) + ":" + server.socket().getLocalPort() + "/metrics";
+        url = "http://" + (host.contains(":") ? "[" + host + "]" : host) + ":"
+                + server.socket().getLocalPort() + "/metrics";
     }
 
     String url() {
@@ -122,7 +123,8 @@ final class Endpoint implements Runnable {
                 if (clients.size() > MOST_CLIENTS) {
                     closeQuietly(clients.remove());
                 }
-                client.configureBlocking(false).register(selector, SelectionKey.OP_READ, ByteBuffer.allocate(LONGEST_REQUEST));
+                client.configureBlocking(false)
+                        .register(selector, SelectionKey.OP_READ, ByteBuffer.allocate(LONGEST_REQUEST));
             }
         } catch (IOException outOfDescriptors) {
             LockSupport.parkNanos(PAUSE_NANOS);
@@ -159,7 +161,10 @@ final class Endpoint implements Runnable {
         byte[] head = ("HTTP/1.1 " + status + "\r\nContent-Length: " + body.size() + "\r\nConnection: close\r\n\r\n")
                 .getBytes(ISO_8859_1);
         byte[] content = get ? body.toByteArray() : new byte[0];
-        return ByteBuffer.allocate(head.length + content.length).put(head).put(content).flip();
+        return ByteBuffer.allocate(head.length + content.length)
+                .put(head)
+                .put(content)
+                .flip();
     }
 
     private static void closeQuietly(Closeable resource) {

@@ -35,7 +35,8 @@ final class Families {
         Families families = new Families(rows);
         families.gauges();
         families.counters();
-        families.histogram("task_wait_seconds", "Time from submission to start; lateness in a scheduled pool.", Row::waits);
+        families.histogram(
+                "task_wait_seconds", "Time from submission to start; lateness in a scheduled pool.", Row::waits);
         families.histogram("task_run_seconds", "Time from a task's start to its end.", Row::runs);
         families.findings(open);
         return new MetricSnapshots(families.all);
@@ -47,8 +48,14 @@ final class Families {
         gauge("busy_workers", "Workers that have a task.", pool -> pool.gauges().busy());
         gauge("queued_tasks", "Tasks in the queue.", pool -> pool.gauges().depth());
         limit("core_workers", "The core size.", pool -> pool.settings().core());
-        limit("max_workers", "The maximum size; +Inf if there is none.", pool -> pool.settings().max());
-        limit("queue_capacity_tasks", "The queue's capacity; +Inf if unbounded.", pool -> pool.pool().queueCapacity());
+        limit(
+                "max_workers",
+                "The maximum size; +Inf if there is none.",
+                pool -> pool.settings().max());
+        limit(
+                "queue_capacity_tasks",
+                "The queue's capacity; +Inf if unbounded.",
+                pool -> pool.pool().queueCapacity());
     }
 
     private void counters() {
@@ -67,12 +74,15 @@ final class Families {
     private void limit(String name, String help, ToIntFunction<PoolStatus> setting) {
         gauge(name, help, pool -> {
             int value = pool.live() == 0 ? 0 : setting.applyAsInt(pool);
-            return value < 0 ? Double.NaN : value == Integer.MAX_VALUE ? Double.POSITIVE_INFINITY : (double) value * pool.live();
+            return value < 0
+                    ? Double.NaN
+                    : value == Integer.MAX_VALUE ? Double.POSITIVE_INFINITY : (double) value * pool.live();
         });
     }
 
     private void gauge(String name, String help, ToDoubleFunction<PoolStatus> value) {
-        GaugeSnapshot.Builder family = GaugeSnapshot.builder().name(PREFIX + name).help(help);
+        GaugeSnapshot.Builder family =
+                GaugeSnapshot.builder().name(PREFIX + name).help(help);
         for (Row row : rows) {
             double sum = row.pools().stream().mapToDouble(value).sum();
             if (!Double.isNaN(sum)) {
@@ -83,7 +93,8 @@ final class Families {
     }
 
     private void counter(String name, String help, Counter counter) {
-        CounterSnapshot.Builder family = CounterSnapshot.builder().name(PREFIX + name).help(help);
+        CounterSnapshot.Builder family =
+                CounterSnapshot.builder().name(PREFIX + name).help(help);
         for (Row row : rows) {
             family.dataPoint(new CounterDataPointSnapshot((double) row.totals().get(counter), labels(row), null, 0));
         }
@@ -91,7 +102,8 @@ final class Families {
     }
 
     private void histogram(String name, String help, Function<Row, Buckets> buckets) {
-        HistogramSnapshot.Builder family = HistogramSnapshot.builder().name(PREFIX + name).help(help);
+        HistogramSnapshot.Builder family =
+                HistogramSnapshot.builder().name(PREFIX + name).help(help);
         for (Row row : rows) {
             family.dataPoint(HistogramDataPointSnapshot.builder()
                     .classicHistogramBuckets(buckets.apply(row).classic())
@@ -107,7 +119,16 @@ final class Families {
         for (Finding finding : open) {
             boolean hasRow = rows.stream().anyMatch(row -> row.label().equals(finding.pool()));
             String pool = hasRow || rows.size() < Figures.MOST_NAMES ? finding.pool() : Figures.OTHERS;
-            counts.merge(Labels.of("pool", pool, "finding", finding.id(), "severity", finding.severity().label()), 1, Integer::sum);
+            counts.merge(
+                    Labels.of(
+                            "pool",
+                            pool,
+                            "finding",
+                            finding.id(),
+                            "severity",
+                            finding.severity().label()),
+                    1,
+                    Integer::sum);
         }
         GaugeSnapshot.Builder family =
                 GaugeSnapshot.builder().name(PREFIX + "open_findings").help("Findings that hold at this moment.");

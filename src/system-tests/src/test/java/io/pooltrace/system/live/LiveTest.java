@@ -1,0 +1,37 @@
+package io.pooltrace.system.live;
+
+import com.shop.live.OldPools;
+import io.pooltrace.system.harness.App;
+import io.pooltrace.system.harness.Jvm;
+import io.pooltrace.system.harness.SystemTest;
+
+/** What the tests of running JVMs share. */
+abstract class LiveTest extends SystemTest {
+    /** {@link OldPools} without the agent, and with the flag that spares a newer JVM's warning. */
+    final Jvm untraced() {
+        return java(OldPools.class).withoutAgent().flags("-XX:+EnableDynamicAgentLoading");
+    }
+
+    final Jvm traced(String... options) {
+        return java(OldPools.class).options(options).flags("-XX:+EnableDynamicAgentLoading");
+    }
+
+    static App ready(Jvm jvm) {
+        App app = jvm.start();
+        app.await("ready");
+        return app;
+    }
+
+    static String tell(App app, String line) {
+        return app.send(line).await("done");
+    }
+
+    /** Gives the run folder. */
+    final String attach(App app, String... options) {
+        return cli("attach", app.pid()).args(options).run().succeeded().out().strip();
+    }
+
+    final String detach(App app) {
+        return pooltrace("detach", app.pid()).succeeded().out().strip();
+    }
+}

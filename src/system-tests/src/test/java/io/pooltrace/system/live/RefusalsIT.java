@@ -1,0 +1,100 @@
+package io.pooltrace.system.live;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.pooltrace.system.harness.App;
+import io.pooltrace.system.harness.Built;
+import io.pooltrace.system.harness.Needs;
+import java.io.IOException;
+import java.nio.file.FileSystem;
+import java.nio.file.FileSystems;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import org.junit.jupiter.api.Test;
+
+/** Each refusal says what to do, and leaves the process as it was. */
+class RefusalsIT extends LiveTest {
+    private String refusal(String... args) {
+        return pooltrace(args).exited(2).err();
+    }
+
+    private static void assertUntouched(App app) {
+        assertThat(app.finish().succeededQuietly().lines()).containsExactly("ready");
+    }
+
+    @Test
+    void aProcessThatIsNoJvmGetsNoSignal() {
+        App cat = program("cat");
+        assertThat(refusal("attach", cat.pid())).contains("is not a JVM", "lists the JVMs");
+        cat.send("alive").await("alive");
+        cat.finish().succeededQuietly();
+        assertThat(refusal("attach", "2147483000")).contains("there is no process");
+        assertThat(refusal("detach", "shop")).contains("'shop' is not a process id");
+    }
+
+    @Test
+    void aJvmWithAttachDisabledPrintsNoThreadDump() {
+        App app = ready(untraced().flags("-XX:+DisableAttachMechanism", "-XX:-UsePerfData"));
+        assertThat(refusal("attach", app.pid())).contains("has attach disabled", "-javaagent");
+        assertUntouched(app);
+    }
+
+    @Test
+    void aJvmThatLoadsNoAgentsAndOneThatIsNotTraced() throws IOException {
+        App app = ready(untraced().flags("-XX:-EnableDynamicAgentLoading"));
+        assertThat(refusal("attach", app.pid())).contains("-XX:+EnableDynamicAgentLoading");
+        assertThat(refusal("tune", app.pid(), "--pool", "idle", "--core", "1"))
+                .contains("is not traced", "attach " + app.pid());
+        String thread = list(Path.of("/proc", app.pid(), "task")).stream()
+                .map(task -> task.getFileName().toString())
+                .filter(id -> !id.equals(app.pid()))
+                .findFirst()
+                .orElseThrow();
+        assertThat(refusal("attach", thread)).contains("is a thread of process " + app.pid());
+        assertUntouched(app);
+    }
+
+    @Test
+    void anotherUsersJvm() throws IOException {
+        Needs.that(System.getProperty("user.name").equals("root"), "root, to run a command as another user");
+        Needs.program("setpriv");
+        Files.setPosixFilePermissions(work, PosixFilePermissions.fromString("rwxr-xr-x"));
+        Path jar = Files.copy(Built.pooltrace(), work.resolve("readable.jar"));
+        App app = ready(untraced());
+        String said = javaJar(jar)
+                .withoutAgent()
+                .through("setpriv", "--reuid=65534", "--regid=65534", "--clear-groups")
+                .flags("-XX:-UsePerfData")
+                .args("attach", app.pid())
+                .run()
+                .exited(2)
+                .err();
+        assertThat(said).contains("belongs to another user, root", "sudo -u root");
+        assertUntouched(app);
+    }
+
+    @Test
+    void anotherVersionOfTheJar() throws IOException {
+        Path other = Files.copy(Built.pooltrace(), work.resolve("other.jar"));
+        try (FileSystem jar = FileSystems.newFileSystem(other)) {
+            Path manifest = jar.getPath("META-INF/MANIFEST.MF");
+            String text = Files.readString(manifest, UTF_8);
+            Files.writeString(manifest, text.replaceAll("(Implementation-Version: )\\S+", "$199.1"), UTF_8);
+        }
+        // The first announces its version; the second is inert, and tells it only when asked to attach.
+        for (String option : new String[] {"enabled=true", "enabled=false"}) {
+            App app = ready(traced(option));
+            assertThat(javaJar(other)
+                            .withoutAgent()
+                            .args("attach", app.pid())
+                            .run()
+                            .exited(2)
+                            .err())
+                    .containsPattern("has pooltrace \\S+ loaded, and this jar is version 99.1");
+            assertUntouched(app);
+        }
+        assertThat(runFolders()).hasSize(1);
+    }
+}
