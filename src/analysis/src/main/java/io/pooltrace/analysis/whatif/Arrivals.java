@@ -4,7 +4,7 @@ import java.util.SplittableRandom;
 
 /**
  * A position in the tasks of a replay: the backlog, and then the recorded ones, multiplied or thinned by the load. The
- * sequence is the same every time, so a queue need not store its tasks: a second cursor follows behind the first.
+ * sequence is the same for one seed, so a queue need not store its tasks: a second cursor follows behind the first.
  */
 final class Arrivals {
     /** An added task takes the run time of a recorded one this near, so that slow spells stay where they were. */
@@ -16,7 +16,9 @@ final class Arrivals {
     private final Column backlog;
     private final Column gaps;
     private final Column runs;
+    private final RunTimes runTimes;
     private final double load;
+    private final long seed;
 
     /** Counts the tasks of the replay from 0. */
     int number = -1;
@@ -29,11 +31,13 @@ final class Arrivals {
     private long copies;
     private long copy;
 
-    Arrivals(Traffic traffic, double load) {
+    Arrivals(Traffic traffic, double load, int seed) {
         backlog = traffic.backlog();
         gaps = traffic.gaps();
         runs = traffic.runs();
+        runTimes = traffic.runTimes();
         this.load = load;
+        this.seed = (long) seed << Integer.SIZE;
     }
 
     /** The backlog keeps workers busy, but arrived before the span and so is in none of its figures. */
@@ -59,7 +63,7 @@ final class Arrivals {
         } while (copies == 0);
         copy = 0;
         time = recordedTime;
-        runMicros = runs.get(index);
+        runMicros = runOf(index);
         return true;
     }
 
@@ -68,7 +72,12 @@ final class Arrivals {
         time = recordedTime + Math.min(gap, PAUSE * gaps.get(index)) * copy / copies;
         int choices = Math.min(NEIGHBOURS, runs.size());
         int first = Math.max(0, Math.min(index - choices / 2, runs.size() - choices));
-        runMicros = runs.get(first + new SplittableRandom(number).nextInt(choices));
+        runMicros = runOf(first + new SplittableRandom(~(seed + number)).nextInt(choices));
+    }
+
+    private long runOf(int task) {
+        long cell = runs.get(task);
+        return cell >= 0 ? cell : runTimes.draw((int) ~cell, seed + number);
     }
 
     void moveTo(Arrivals other) {

@@ -22,6 +22,7 @@ final class Replay extends Admission<Arrivals> {
     private final Traffic.Mechanics mechanics;
     private final Proposal proposal;
     private final int usefulThreads;
+    private final int seed;
 
     private final LongHeap looks = new LongHeap();
 
@@ -51,12 +52,13 @@ final class Replay extends Admission<Arrivals> {
     private int peakQueue;
 
     /** Tasks slow each other down once more than {@code usefulThreads} of them run. */
-    Replay(Traffic traffic, Proposal proposal, int usefulThreads) {
+    Replay(Traffic traffic, Proposal proposal, int usefulThreads, int seed) {
+        this.seed = seed;
         this.traffic = traffic;
         this.proposal = proposal;
         this.usefulThreads = usefulThreads;
         mechanics = traffic.mechanics();
-        head = new Arrivals(traffic, proposal.load());
+        head = new Arrivals(traffic, proposal.load(), seed);
         sizing = proposal.appliedTo(traffic.firstSettings(), traffic.pool().queueCapacity());
         coreTimesOut = traffic.firstSettings().coreTimesOut();
     }
@@ -71,7 +73,7 @@ final class Replay extends Admission<Arrivals> {
         workers = firstWorkers();
         peakThreads = workers;
         restartIdleTimes(workers);
-        Arrivals task = new Arrivals(traffic, proposal.load());
+        Arrivals task = new Arrivals(traffic, proposal.load(), seed);
         while (task.next()) {
             advanceTo(task.time);
             submitted += task.isCounted() ? 1 : 0;

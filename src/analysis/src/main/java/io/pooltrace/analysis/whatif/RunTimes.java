@@ -7,12 +7,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
 
-/** Keeps an even sample of each task type's run times, to draw from for tasks that have none. The seed is fixed. */
+/** Keeps an even sample of each task type's run times, to draw from for tasks that have none.  */
 final class RunTimes {
+    static final int ANY_TYPE = 0;
+
     private static final long SEED = 1;
     private static final int SAMPLE_SIZE = 1 << 14;
 
-    /** Further types share the sample of all tasks, which is number 0. */
+    /** Further types share the sample of all tasks. */
     private static final int MOST_TYPES = 128;
 
     private final SplittableRandom random = new SplittableRandom(SEED);
@@ -44,21 +46,21 @@ final class RunTimes {
                 samples.add(new Sample());
             }
             lastKind = kind;
-            lastNumber = numbers.getOrDefault(kind.type(), 0);
+            lastNumber = numbers.getOrDefault(kind.type(), ANY_TYPE);
         }
         return lastNumber;
     }
 
     void add(int type, long micros) {
         longest = Math.max(longest, micros);
-        samples.get(0).add(micros);
-        if (type != 0) {
+        samples.get(ANY_TYPE).add(micros);
+        if (type != ANY_TYPE) {
             samples.get(type).add(micros);
         }
     }
 
     boolean isEmpty() {
-        return !knows(0);
+        return !knows(ANY_TYPE);
     }
 
     boolean knows(int type) {
@@ -70,8 +72,8 @@ final class RunTimes {
     }
 
     /** From all tasks if none of that type finished. */
-    long draw(int type) {
-        Column values = samples.get(knows(type) ? type : 0).values;
-        return values.get(random.nextInt(values.size()));
+    long draw(int type, long seed) {
+        Column values = samples.get(knows(type) ? type : ANY_TYPE).values;
+        return values.get(new SplittableRandom(seed).nextInt(values.size()));
     }
 }

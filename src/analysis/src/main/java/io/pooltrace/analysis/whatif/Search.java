@@ -13,13 +13,13 @@ final class Search {
     private final Traffic traffic;
     private final Proposal fixed;
     private final long maxWaitMicros;
-    private final int usefulThreads;
+    private final Predictor predictor;
 
-    Search(Traffic traffic, Proposal fixed, long maxWaitMicros, int usefulThreads) {
+    Search(Traffic traffic, Proposal fixed, long maxWaitMicros, Predictor predictor) {
         this.traffic = traffic;
         this.fixed = fixed;
         this.maxWaitMicros = maxWaitMicros;
-        this.usefulThreads = usefulThreads;
+        this.predictor = predictor;
     }
 
     /** If nothing meets the limit, the most threads that could be of use. */
@@ -27,7 +27,7 @@ final class Search {
         Integer core = fixed.core();
         Integer max = fixed.max();
         int least = Math.max(1, core == null ? 1 : core);
-        int most = max != null ? max : Math.max(least, Math.min(usefulThreads, MOST_THREADS));
+        int most = max != null ? max : Math.max(least, Math.min(predictor.usefulThreads(), MOST_THREADS));
         int recordedQueue = traffic.pool().queueCapacity();
         // A pool that hands tasks off was built not to queue them.
         boolean queueIsFree = fixed.queue() == null && recordedQueue != 0;
@@ -36,12 +36,17 @@ final class Search {
             return growFromFixedCore(least, most);
         }
         Proposal found = fewestThreads(roomy, least, most);
-        return queueIsFree ? found.withQueue(Math.max(recordedQueue, play(found).peakQueue())) : found;
+        return queueIsFree
+                ? found.withQueue(
+                        Math.max(recordedQueue, predictor.predict(found).peakQueue()))
+                : found;
     }
 
     /** Such a pool grows only when its queue is full, so the queue must be short enough for that to come in time. */
     private Proposal growFromFixedCore(int core, int most) {
-        int queue = play(sized(fixed.withQueue(PoolInfo.UNBOUNDED), core)).peakQueue();
+        int queue = predictor
+                .predict(sized(fixed.withQueue(PoolInfo.UNBOUNDED), core))
+                .peakQueue();
         queue = Math.min(queue, traffic.pool().queueCapacity());
         while (queue > 0 && !meets(sized(fixed.withQueue(queue), most))) {
             queue /= 2;
@@ -72,7 +77,7 @@ final class Search {
 
     /** No more threads than were ever busy at once. */
     private Proposal withoutSpareThreads(Proposal base, int least, int most) {
-        int busy = play(base.withThreads(0, most).withQueue(0)).peakThreads();
+        int busy = predictor.predict(base.withThreads(0, most).withQueue(0)).peakThreads();
         return sized(base, Math.max(least, busy));
     }
 
@@ -90,10 +95,6 @@ final class Search {
     }
 
     private boolean meets(Proposal proposal) {
-        return new Replay(traffic, proposal, usefulThreads).meets(maxWaitMicros);
-    }
-
-    private Figures play(Proposal proposal) {
-        return new Replay(traffic, proposal, usefulThreads).play();
+        return predictor.meets(proposal, maxWaitMicros);
     }
 }

@@ -13,8 +13,10 @@ final class TaskLedger {
     /** Until a task's run time is known, its cell holds the complement of its type, which is negative. */
     final Column runs = new Column();
 
+    final RunTimes runTimes = new RunTimes();
+
     private final Column ids = new Column();
-    private final RunTimes runTimes = new RunTimes();
+
     private long firstId;
     private long lastId;
     private long lastArrival;
@@ -102,7 +104,7 @@ final class TaskLedger {
         runs.set(index, micros);
     }
 
-    /** Gives every task a run time. One that is still running at {@code end} takes at least as long as it has. */
+    /** Gives each task that is still running at {@code end} a run time of at least what it has taken. */
     Guesses complete(long end) {
         if (runTimes.isEmpty()) {
             throw new Declined("none of its tasks ran to an end, so there are no run times to replay."
@@ -115,7 +117,7 @@ final class TaskLedger {
             int index = (int) starts[i];
             if (runs.get(index) < 0) {
                 long soFar = end - starts[i + 1];
-                runs.set(index, Math.max(soFar, runTimes.draw((int) ~runs.get(index))));
+                runs.set(index, Math.max(soFar, runTimes.draw((int) ~runs.get(index), index)));
                 stuck += soFar > runTimes.longest() ? 1 : 0;
                 drawn++;
             }
@@ -123,7 +125,7 @@ final class TaskLedger {
         for (int index = 0; index < runs.size(); index++) {
             long cell = runs.get(index);
             if (cell < 0) {
-                runs.set(index, runTimes.draw((int) ~cell));
+
                 untyped += runTimes.knows((int) ~cell) ? 0 : 1;
                 drawn++;
             }

@@ -43,14 +43,10 @@ public final class TrafficReader implements EventSink {
     private final Submitters submitters = new Submitters();
     private final Staffing staffing;
     private final Durations.Builder waits = new Durations.Builder();
-    private final Column backlogRunning = new Column();
-    private final Column backlogQueued = new Column();
+    private final Backlog backlog = new Backlog();
 
     private long latestTime;
     private long end;
-
-    /** Whatever a worker started before this was in the pool before the span, if it has no arrival. */
-    private long firstStartFromQueue = Long.MAX_VALUE;
 
     private int peakQueue;
     private long rejected;
@@ -112,7 +108,13 @@ public final class TrafficReader implements EventSink {
         PoolInfo pool = event.pool();
         if (event instanceof Event.TaskFinished finish) {
             boolean typical = finish.outcome() != Outcome.CANCELLED;
-            finished(finish.time(), finish.pool(), finish.task().id(), finish.runMicros(), typical);
+            finished(
+                    finish.time(),
+                    finish.pool(),
+                    finish.task().id(),
+                    finish.task().kind(),
+                    finish.runMicros(),
+                    typical);
         } else if (pool != null && pool.series() == seriesId) {
             ownEvent(event, new Source(pool, Objects.requireNonNullElse(event.thread(), "")));
         }
@@ -157,6 +159,7 @@ public final class TrafficReader implements EventSink {
             arrived(time, source, task, parent, kind);
             stillQueued++;
             peakQueue = Math.max(peakQueue, depth);
+            backlog.sawDepth(depth - 1);
         }
     }
 
@@ -180,13 +183,18 @@ public final class TrafficReader implements EventSink {
             ranOnCaller += rejection.fate() == Fate.RAN_ON_CALLER ? 1 : 0;
             noThread += rejection.reason() == RejectReason.NO_THREAD ? 1 : 0;
             peakQueue = Math.max(peakQueue, rejection.depth());
+            backlog.sawDepth(rejection.depth());
         }
     }
 
     @Override
     public void started(long time, Source source, long task, TaskKind kind, @Nullable String trace, long waitMicros) {
-        int index = source.pool().series() == seriesId ? ledger.indexOf(task) : TaskLedger.ABSENT;
+        if (source.pool().series() != seriesId) {
+            return;
+        }
+        int index = ledger.indexOf(task);
         if (index == TaskLedger.ABSENT) {
+            backlog.oldTaskStarted();
             return;
         }
         long since = time - span.from();
@@ -194,16 +202,16 @@ public final class TrafficReader implements EventSink {
         stillQueued--;
         waits.add(waitMicros);
         if (!staffing.started(task, since, waitMicros)) {
-            firstStartFromQueue = Math.min(firstStartFromQueue, since);
+            backlog.newTaskLeftQueue(since);
         }
     }
 
     @Override
     public void completed(long time, Source source, long task, TaskKind kind, @Nullable String trace, long runMicros) {
-        finished(time, source.pool(), task, runMicros, true);
+        finished(time, source.pool(), task, kind, runMicros, true);
     }
 
-    private void finished(long time, PoolInfo pool, long task, long runMicros, boolean typical) {
+    private void finished(long time, PoolInfo pool, long task, TaskKind kind, long runMicros, boolean typical) {
         submitters.parentEnded(task);
         if (pool.series() != seriesId) {
             return;
@@ -216,13 +224,11 @@ public final class TrafficReader implements EventSink {
             if (runMicros >= 0) {
                 ledger.ran(index, runMicros, typical);
             }
-        } else if (staffing.beganInSpan() || (runMicros >= 0 && since - runMicros > firstStartFromQueue)) {
+        } else if (staffing.beganInSpan() || !backlog.finished(since, runMicros)) {
             strangers++;
-        } else if (runMicros >= 0 && runMicros < since) {
-            backlogQueued.add(runMicros);
-            checkRoomFor(ledger.size() + backlogQueued.size());
-        } else if (runMicros >= 0 || backlogRunning.size() < staffing.firstWorkers()) {
-            backlogRunning.add(since);
+        } else if (runMicros >= 0 && typical) {
+            ledger.runTimes.add(ledger.runTimes.typeOf(kind), runMicros);
+            checkRoomFor(ledger.size() + backlog.size());
         }
     }
 
@@ -250,24 +256,25 @@ public final class TrafficReader implements EventSink {
         } else if (strangers * TOLERATED > tasks) {
             throw new Declined(
                     Text.count(strangers, "task") + " ran that cannot be matched to a submission, as when the"
-                            + " application fills the queue itself");
+                            + " application or a handler fills the queue itself");
         } else if (tasks == 0) {
             throw new Declined("it was given no task in this span");
         }
         TaskLedger.Guesses guesses = ledger.complete(span.to() - span.from());
-        for (int i = 0; i < backlogQueued.size(); i++) {
-            backlogRunning.add(backlogQueued.get(i));
-        }
+        checkRoomFor(tasks + backlog.unfinished());
+        // A task whose start was lost or not matched only seems to be queued.
+        long neverStarted = Math.max(0, stillQueued - strangers - lostEvents);
         Traffic traffic = new Traffic(
                 series.pool(),
                 staffing.firstSettings(),
                 staffing.firstWorkers(),
-                backlogRunning,
+                staffing.beganInSpan() ? new Column() : backlog.complete(ledger.runTimes),
                 ledger.gaps,
                 ledger.runs,
+                ledger.runTimes,
                 staffing.changes(),
                 staffing.mechanics(queueKind, overflow()),
-                stillQueued > 0 ? end : Long.MAX_VALUE,
+                neverStarted > 0 ? end : Long.MAX_VALUE,
                 new Figures(tasks, rejected, waits.build(), staffing.peakWorkers(), peakQueue));
         Caveats.Seen seen = new Caveats.Seen(
                 guesses,
@@ -277,7 +284,7 @@ public final class TrafficReader implements EventSink {
                 afterShutdown,
                 noThread,
                 removed + series.total(Counter.LEFT_UNSEEN),
-                Math.max(0, stillQueued),
+                neverStarted,
                 lostEvents > 0 || missing > 0 || strangers > 0);
         return new WhatIf(traffic, CpuUse.of(history, series), seen);
     }

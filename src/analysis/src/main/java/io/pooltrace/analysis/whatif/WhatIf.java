@@ -1,32 +1,34 @@
 package io.pooltrace.analysis.whatif;
 
 import io.pooltrace.recording.text.Text;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** Answers questions about one pool's recorded traffic. */
 public final class WhatIf {
-    /** The most tasks in one replay, with the load applied. It takes a bit of memory for each. */
+    /** The most tasks in one replay, with the load applied. It takes one bit of memory for each. */
     static final long MOST_TASKS = 200_000_000;
 
     private final Traffic traffic;
     private final CpuUse cpu;
     private final Caveats.Seen seen;
-    private final int usefulThreads;
+    private final Predictor predictor;
 
     WhatIf(Traffic traffic, CpuUse cpu, Caveats.Seen seen) {
         this.traffic = traffic;
         this.cpu = cpu;
         this.seen = seen;
-        usefulThreads = cpu.usefulThreads(traffic.recorded().peakThreads());
+        int usefulThreads = cpu.usefulThreads(traffic.recorded().peakThreads());
+        predictor = new Predictor(traffic, usefulThreads, seen.guesses().drawn() > 0);
     }
 
     /** With {@code maxWaitMicros}, searches among the settings that {@code asked} leaves open. */
     public Answer answer(Proposal asked, @Nullable Long maxWaitMicros) {
         check(asked);
-        Figures replayed = new Replay(traffic, Proposal.AS_RECORDED, Integer.MAX_VALUE).playAsFarAsRecorded();
-        Proposal proposal =
-                maxWaitMicros == null ? asked : new Search(traffic, asked, maxWaitMicros, usefulThreads).run();
-        Figures predicted = play(proposal);
+        CompletableFuture<Figures> replayed = CompletableFuture.supplyAsync(
+                new Replay(traffic, Proposal.AS_RECORDED, Integer.MAX_VALUE, 0)::playAsFarAsRecorded);
+        Proposal proposal = maxWaitMicros == null ? asked : new Search(traffic, asked, maxWaitMicros, predictor).run();
+        Figures predicted = predictor.predict(proposal);
         Sizing recorded = traffic.sizing(Proposal.AS_RECORDED);
         Sizing sizing = traffic.sizing(proposal);
         boolean inTwoSteps = sizing.queue() != recorded.queue() && sizing.differsBeyondQueue(recorded);
@@ -34,17 +36,13 @@ public final class WhatIf {
                 traffic.pool(),
                 recorded,
                 traffic.recorded(),
-                replayed,
+                replayed.join(),
                 sizing,
                 asked.load(),
                 predicted,
                 maxWaitMicros,
-                inTwoSteps ? play(proposal.withQueue(recorded.queue())) : null,
+                inTwoSteps ? predictor.predict(proposal.withQueue(recorded.queue())) : null,
                 Caveats.of(traffic, cpu, seen, proposal, predicted));
-    }
-
-    private Figures play(Proposal proposal) {
-        return new Replay(traffic, proposal, usefulThreads).play();
     }
 
     private void check(Proposal asked) {

@@ -43,6 +43,7 @@ class ReplayTest {
                 backlog,
                 gaps,
                 runs,
+                new RunTimes(),
                 changes,
                 new Traffic.Mechanics(queueKind, overflow, wakeMicros, 0),
                 Long.MAX_VALUE,
@@ -50,7 +51,7 @@ class ReplayTest {
     }
 
     private static Figures play(Traffic traffic, Proposal proposal) {
-        return new Replay(traffic, proposal, Integer.MAX_VALUE).play();
+        return new Replay(traffic, proposal, Integer.MAX_VALUE, 0).play();
     }
 
     private Figures play(int core, int max, int queue) {
@@ -190,7 +191,9 @@ class ReplayTest {
             arrive(100L * i, 1, 400);
         }
         assertThat(play(8, 8, 0).rejected()).isZero();
-        assertThat(new Replay(traffic(8, 8, 0), Proposal.AS_RECORDED, 2).play().rejected())
+        assertThat(new Replay(traffic(8, 8, 0), Proposal.AS_RECORDED, 2, 0)
+                        .play()
+                        .rejected())
                 .isBetween(480L, 510L);
     }
 
@@ -202,7 +205,7 @@ class ReplayTest {
     }
 
     private Sizing search(Traffic traffic, Proposal fixed, long maxWait) {
-        Proposal found = new Search(traffic, fixed, maxWait, Integer.MAX_VALUE).run();
+        Proposal found = new Search(traffic, fixed, maxWait, new Predictor(traffic, Integer.MAX_VALUE, false)).run();
         assertThat(play(traffic, found).meets(maxWait)).isTrue();
         return traffic.sizing(found);
     }

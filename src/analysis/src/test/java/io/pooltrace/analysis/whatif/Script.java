@@ -31,6 +31,7 @@ final class Script {
     final List<Summary> summaries = new ArrayList<>();
     final long[] counts = new long[Counts.SIZE];
     PoolInfo pool = pool(LINKED, 1);
+    int depth = 1;
     long heapBytes = 256 << 20;
     long busyMicros;
 
@@ -51,7 +52,7 @@ final class Script {
     /** A negative {@code run} never ends. */
     void task(String type, long arrival, long wait, long run) {
         Task task = submit(type);
-        events.add(new Event.TaskEnqueued(arrival, pool, "main", task, 1));
+        events.add(new Event.TaskEnqueued(arrival, pool, "main", task, depth));
         events.add(new Event.TaskStarted(arrival + wait, pool, "worker", task, wait));
         if (run >= 0) {
             events.add(new Event.TaskFinished(
@@ -91,7 +92,7 @@ final class Script {
         RunHistory history = RunHistory.of(new RunInfo(0, "host", 1, "Main", "17", "0", "UTC", 2, false), all);
         TrafficReader reader = new TrafficReader(history, history.series(1), new Span(from, END), heapBytes);
         events.stream()
-                .filter(event -> event.time() >= from)
+                .filter(event -> event.time() >= from && event.time() <= END)
                 .sorted(Comparator.comparingLong(Event::time))
                 .forEach(reader::event);
         return reader.finish();

@@ -58,6 +58,23 @@ class WhatIfTest {
     }
 
     @Test
+    void aBacklogThatOutlastsTheSpanStillComesFirst() {
+        long run = 3_000_000;
+        script.pool = Script.pool(Script.LINKED, 9);
+        for (int i = 0; i < 6; i++) {
+            script.task("A", 0, i * run, run);
+        }
+        script.depth = 6;
+        script.task("A", 1000, 6 * run - 1000, run);
+
+        assertThat(script.read(500)
+                        .answer(Proposal.AS_RECORDED, null)
+                        .predicted()
+                        .waits())
+                .isEqualTo(Durations.of(6 * run - 1000));
+    }
+
+    @Test
     void aReplayThatMissesTheRecordingSaysSo() {
         script.task("A", 0, 0, 10);
         script.task("A", 100, 0, 10);
