@@ -2,36 +2,30 @@ package io.pooltrace.agent;
 
 import io.pooltrace.boot.InPlace;
 import io.pooltrace.boot.StockWorkers;
-import java.lang.reflect.Field;
-import java.lang.reflect.Modifier;
-import java.util.ArrayList;
+import io.pooltrace.recorder.watch.PrivateFields;
 import java.util.Arrays;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.IdentityHashMap;
-import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.Callable;
-import jdk.internal.misc.Unsafe;
 
 /**
  * Finds the pools of a running JVM through their threads, without pausing it or calling the application's code. A thread
  * refers to its worker, perhaps through wrappers that its factory added, and a worker refers to its pool.
  */
 final class ExistingPools {
-    private static final Unsafe UNSAFE = Unsafe.getUnsafe();
     private static final int DEEPEST_WRAPPING = 6;
 
     /** Since Java 19 a thread keeps its task in one of these. */
     private static final String THREAD_FIELDS = "java.lang.Thread$FieldHolder";
 
-    private final Map<Class<?>, List<Long>> referenceOffsets = new HashMap<>();
+    private final PrivateFields.Reader fields = new PrivateFields.Reader();
     private final Set<Object> seen = Collections.newSetFromMap(new IdentityHashMap<>());
 
     private ExistingPools() {}
 
     static void trace() {
+        UnsafeFields.install();
         ExistingPools search = new ExistingPools();
         for (Thread thread : threads()) {
             search.follow(thread, 0);
@@ -61,9 +55,8 @@ final class ExistingPools {
             InPlace.probe(pool);
             return;
         }
-        for (long offset : offsetsIn(holder.getClass())) {
-            Object held = UNSAFE.getReference(holder, offset);
-            if (held != null && mayWrapWorker(held)) {
+        for (Object held : fields.all(holder)) {
+            if (mayWrapWorker(held)) {
                 follow(held, depth + 1);
             }
         }
@@ -73,27 +66,5 @@ final class ExistingPools {
         return (held instanceof Runnable && !(held instanceof Thread))
                 || held instanceof Callable
                 || held.getClass().getName().equals(THREAD_FIELDS);
-    }
-
-    private List<Long> offsetsIn(Class<?> type) {
-        List<Long> offsets = referenceOffsets.get(type);
-        if (offsets != null) {
-            return offsets;
-        }
-        offsets = new ArrayList<>();
-        for (Class<?> level = type; level != null; level = level.getSuperclass()) {
-            try {
-                for (Field field : level.getDeclaredFields()) {
-                    if (!Modifier.isStatic(field.getModifiers())
-                            && !field.getType().isPrimitive()) {
-                        offsets.add(UNSAFE.objectFieldOffset(field));
-                    }
-                }
-            } catch (LinkageError | RuntimeException ignored) {
-                // A field's class is missing. A pool behind this class is found at its next use.
-            }
-        }
-        referenceOffsets.put(type, offsets);
-        return offsets;
     }
 }

@@ -4,7 +4,7 @@ import io.pooltrace.capture.PoolProbe;
 import io.pooltrace.capture.Pools;
 import io.pooltrace.cli.live.Message;
 import io.pooltrace.recorder.Recorder;
-import io.pooltrace.recorder.stream.EventStream;
+import io.pooltrace.recorder.stream.Known;
 import io.pooltrace.recording.PoolInfo;
 import java.nio.file.Path;
 import java.util.concurrent.locks.LockSupport;
@@ -38,10 +38,10 @@ final class RunReport {
         long deadline = System.nanoTime() + PATIENCE_NANOS;
         int found = 0;
         for (PoolProbe probe : Pools.all()) {
-            PoolInfo info = EventStream.infoOf(probe);
+            PoolInfo info = Known.infoOf(probe);
             while (info == null && isLive(probe) && deadline - System.nanoTime() > 0) {
                 LockSupport.parkNanos(POLL_NANOS);
-                info = EventStream.infoOf(probe);
+                info = Known.infoOf(probe);
             }
             if (info != null && found++ < NAMES_LISTED) {
                 reply.add("names", info.name());

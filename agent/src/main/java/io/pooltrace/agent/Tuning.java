@@ -9,7 +9,7 @@ import io.pooltrace.cli.live.Message;
 import io.pooltrace.cli.live.Sizes;
 import io.pooltrace.recorder.Recorder;
 import io.pooltrace.recorder.log.Daemons;
-import io.pooltrace.recorder.stream.EventStream;
+import io.pooltrace.recorder.stream.Known;
 import io.pooltrace.recording.PoolInfo;
 import java.lang.reflect.InvocationTargetException;
 import java.util.ArrayList;
@@ -72,7 +72,7 @@ final class Tuning implements Runnable {
         List<Candidate> all = new ArrayList<>();
         for (PoolProbe probe : Pools.all()) {
             Object pool = probe.get();
-            PoolInfo info = EventStream.infoOf(probe);
+            PoolInfo info = Known.infoOf(probe);
             if (pool != null && info != null && !probe.access.isShutdown(pool)) {
                 all.add(new Candidate(probe, pool, info));
             }

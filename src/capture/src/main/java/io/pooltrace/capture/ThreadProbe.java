@@ -3,7 +3,7 @@ package io.pooltrace.capture;
 import java.lang.ref.WeakReference;
 import org.jspecify.annotations.Nullable;
 
-/** What capture knows about one thread. Only that thread writes its fields, {@link #memo} aside. */
+/** What capture knows about one thread. Only that thread writes its fields, {@link #memo} and {@link #foundWorking} aside. */
 public final class ThreadProbe {
     private static final ThreadLocal<ThreadProbe> CURRENT = new ThreadLocal<>();
 
@@ -75,15 +75,21 @@ public final class ThreadProbe {
 
     private static ThreadProbe register(Session session) {
         Thread thread = Thread.currentThread();
-        String className = thread.getClass().getName();
-        ThreadProbe probe;
-        if (className.startsWith("java.lang.") && className.endsWith("VirtualThread")) {
-            probe = new ThreadProbe(session, null);
-        } else {
-            probe = findOrAdd(session, thread);
-        }
+        ThreadProbe probe = isVirtual(thread) ? new ThreadProbe(session, null) : findOrAdd(session, thread);
         CURRENT.set(probe);
         return probe;
+    }
+
+    private static boolean isVirtual(Thread thread) {
+        String className = thread.getClass().getName();
+        return className.startsWith("java.lang.") && className.endsWith("VirtualThread");
+    }
+
+    /** Lets a thread that was found in a task know which worker it is, before it has reported anything. */
+    static void foundWorking(Session session, Thread thread, WorkerProbe worker) {
+        if (!isVirtual(thread)) {
+            findOrAdd(session, thread).worker = worker;
+        }
     }
 
     private static ThreadProbe findOrAdd(Session session, Thread thread) {

@@ -62,7 +62,11 @@ public final class WorkerProbe {
         try {
             Session session = Capture.session;
             WorkerProbe worker = session == null ? null : ThreadProbe.current(session).worker;
-            return worker != null && worker.thread != null ? worker : null;
+            if (session == null || worker == null || worker.thread == null) {
+                return null;
+            }
+            worker.self(session);
+            return worker;
         } catch (Throwable fault) {
             Capture.fault = fault;
             return null;
@@ -91,8 +95,12 @@ public final class WorkerProbe {
      * so if another thread is earlier, the note is older than all of them.
      */
     synchronized void introduce(Session session) {
-        if (knownTo != session && thread != null) {
+        Thread own = thread;
+        if (knownTo != session && own != null) {
             knownTo = session;
+            if (running) {
+                ThreadProbe.foundWorking(session, own, this);
+            }
             pool.post(session, new Note.WorkerFound(ThreadProbe.current(session).tick(), this, running));
         }
     }

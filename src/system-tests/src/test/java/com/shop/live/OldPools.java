@@ -64,9 +64,13 @@ public final class OldPools {
         ThreadPoolExecutor pool = new ThreadPoolExecutor(2, 2, 60, SECONDS, new ArrayBlockingQueue<>(3), named("busy"));
         CountDownLatch started = new CountDownLatch(2);
         for (int i = 0; i < 5; i++) {
-            pool.execute(() -> {
+            boolean fails = i == 0;
+            pool.submit(() -> {
                 started.countDown();
                 await(GATE);
+                if (fails) {
+                    throw new IllegalStateException("too late");
+                }
             });
         }
         await(started);

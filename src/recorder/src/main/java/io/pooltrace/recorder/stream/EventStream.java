@@ -8,7 +8,6 @@ import io.pooltrace.capture.Word;
 import io.pooltrace.capture.WorkerProbe;
 import io.pooltrace.recording.Event;
 import io.pooltrace.recording.Gauges;
-import io.pooltrace.recording.PoolInfo;
 import io.pooltrace.recording.Summary;
 import io.pooltrace.recording.Task;
 import io.pooltrace.recording.text.Text;
@@ -19,7 +18,6 @@ import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /** Reads a session's lanes and notes in time order, and gives the events and summaries that they mean. */
 public final class EventStream {
@@ -180,11 +178,6 @@ public final class EventStream {
     public void release() {
         book.release();
         session.release();
-    }
-
-    /** A pool as its run knows it, or null if that has not read of it yet. For any thread. */
-    public static @Nullable PoolInfo infoOf(PoolProbe probe) {
-        return probe.memo instanceof PoolState pool ? pool.info : null;
     }
 
     /** Puts a rare event in both the detail and the summaries. */

@@ -1,23 +1,23 @@
 package io.pooltrace.recorder.watch;
 
-import java.util.ArrayList;
+import io.pooltrace.analysis.RunHistory;
+import io.pooltrace.analysis.Series;
 import io.pooltrace.analysis.findings.Diagnosis;
 import io.pooltrace.analysis.findings.Finding;
+import io.pooltrace.analysis.findings.Severity;
+import io.pooltrace.recorder.log.Console;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import io.pooltrace.analysis.RunHistory;
-import io.pooltrace.analysis.Series;
 import java.util.Set;
-import io.pooltrace.analysis.findings.Severity;
-
-import io.pooltrace.recorder.log.Console;
 
 /** Puts the gravest findings in the log when they begin, worsen or come back. */
 final class Announcer {
-    private static final Set<String> LOGGED = Set.of("starvation-deadlock", "swallowed-exception", "periodic-task-died", "saturated");
+    private static final Set<String> LOGGED =
+            Set.of("starvation-deadlock", "swallowed-exception", "periodic-task-died", "saturated");
 
     /** Trouble that comes and goes is repeated ever more rarely, from the first of these gaps up to the second. */
     private static final long SHORTEST_GAP_MICROS = 2_000_000;
@@ -72,7 +72,8 @@ final class Announcer {
             return;
         }
         // The suspect in an overload can change from second to second. In the others it is the fault itself.
-        String key = finding.id() + " " + finding.pool() + " " + finding.site() + (finding.id().equals("saturated") ? "" : " " + finding.culprit());
+        String key = finding.id() + " " + finding.pool() + " " + finding.site()
+                + (finding.id().equals("saturated") ? "" : " " + finding.culprit());
         Said last = said.computeIfAbsent(key, unused -> new Said());
         seen.add(last);
         long now = history.end();
@@ -85,19 +86,24 @@ final class Announcer {
             lines++;
             announce(finding, cause, history, last, reports);
             last.severity = finding.severity();
-            last.gap = now - last.at > 2 * LONGEST_GAP_MICROS ? SHORTEST_GAP_MICROS : Math.min(LONGEST_GAP_MICROS, 2 * last.gap);
+            last.gap = now - last.at > 2 * LONGEST_GAP_MICROS
+                    ? SHORTEST_GAP_MICROS
+                    : Math.min(LONGEST_GAP_MICROS, 2 * last.gap);
             last.at = now;
         }
         last.until = finding.until();
         last.over = !finding.ongoing();
     }
 
-    private static void announce(Finding finding, Finding cause, RunHistory history, Said last, Monitor.Reports reports) {
+    private static void announce(
+            Finding finding, Finding cause, RunHistory history, Said last, Monitor.Reports reports) {
         String line = finding.severity().label() + " " + finding.id() + ": " + finding.summary()
                 + (cause.id().equals(finding.id()) ? "" : " See " + cause.id() + ": " + cause.summary());
         Series series = history.series().stream()
-                .filter(each -> finding.series().contains(each.id()) && each.name().equals(finding.pool()))
-                .findFirst().orElse(null);
+                .filter(each ->
+                        finding.series().contains(each.id()) && each.name().equals(finding.pool()))
+                .findFirst()
+                .orElse(null);
         reports.notice(series == null ? null : series.pool(), true, line);
         if (finding.severity() == Severity.CRITICAL && !last.onConsole) {
             last.onConsole = true;

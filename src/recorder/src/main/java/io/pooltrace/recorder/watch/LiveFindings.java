@@ -1,23 +1,23 @@
 package io.pooltrace.recorder.watch;
 
-import io.pooltrace.recording.Evidence.AbandonedWaiters;
-import io.pooltrace.recording.Evidence.AfterMain;
-import io.pooltrace.recording.Evidence.CancelledTasks;
-import io.pooltrace.recording.Summary.ChildLoad;
+import io.pooltrace.analysis.findings.Finding;
 import io.pooltrace.recording.Counter;
 import io.pooltrace.recording.Counts;
 import io.pooltrace.recording.Event;
-import io.pooltrace.analysis.findings.Finding;
+import io.pooltrace.recording.Evidence.AbandonedWaiters;
+import io.pooltrace.recording.Evidence.AfterMain;
+import io.pooltrace.recording.Evidence.CancelledTasks;
 import io.pooltrace.recording.Evidence.FutureFailures;
-import java.util.List;
-import io.pooltrace.recording.Summary.Milestone;
-import org.jspecify.annotations.Nullable;
-import io.pooltrace.recording.RunInfo;
-import io.pooltrace.recording.Summary;
 import io.pooltrace.recording.Evidence.WaitKind;
-import io.pooltrace.recording.Summary.Window;
 import io.pooltrace.recording.Evidence.WorkerGroup;
 import io.pooltrace.recording.Evidence.WorkerSample;
+import io.pooltrace.recording.RunInfo;
+import io.pooltrace.recording.Summary;
+import io.pooltrace.recording.Summary.ChildLoad;
+import io.pooltrace.recording.Summary.Milestone;
+import io.pooltrace.recording.Summary.Window;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Applies the rules of {@code diagnose} to the last minute or so. While nothing looks amiss it only keeps summaries, and
@@ -72,8 +72,12 @@ public final class LiveFindings implements Monitor {
             recent.add(summary, suspect);
             amiss |= suspect;
             urgent |= pressing;
-            if (!tick.last() && summary instanceof Milestone milestone && milestone.event() instanceof Event.TaskRejected rejected && isExiting()) {
-                reports.summary(new Milestone(new Event.Notice(tick.time(), rejected.pool(), false, Event.Notice.REJECTED_AT_EXIT)));
+            if (!tick.last()
+                    && summary instanceof Milestone milestone
+                    && milestone.event() instanceof Event.TaskRejected rejected
+                    && isExiting()) {
+                reports.summary(new Milestone(
+                        new Event.Notice(tick.time(), rejected.pool(), false, Event.Notice.REJECTED_AT_EXIT)));
             }
         }
         recent.forget(tick.time());
@@ -95,10 +99,14 @@ public final class LiveFindings implements Monitor {
 
     /** A deadlock or a dead schedule must not wait for its turn. */
     private static boolean isUrgent(Summary summary) {
-        if (summary instanceof WorkerSample sample && sample.idle() == 0 && !sample.groups().isEmpty()) {
+        if (summary instanceof WorkerSample sample
+                && sample.idle() == 0
+                && !sample.groups().isEmpty()) {
             for (WorkerGroup group : sample.groups()) {
                 WaitKind kind = group.waits().kind();
-                boolean forChildren = sample.depth() > 0 && group.stillMicros() > 0 && (kind == WaitKind.LATCH || kind == WaitKind.FUTURE);
+                boolean forChildren = sample.depth() > 0
+                        && group.stillMicros() > 0
+                        && (kind == WaitKind.LATCH || kind == WaitKind.FUTURE);
                 if (group.waits().awaited() == null && !forChildren) {
                     return false;
                 }
@@ -112,9 +120,12 @@ public final class LiveFindings implements Monitor {
         if (summary instanceof Window window) {
             Counts counts = window.counts();
             return counts.get(Counter.REJECTED) > counts.get(Counter.REJECTED_AFTER_SHUTDOWN)
-                    || (window.peak().busy() >= window.settings().max() && longestWait(window) >= SECOND && recent.isTomcat(window.series()));
+                    || (window.peak().busy() >= window.settings().max()
+                            && longestWait(window) >= SECOND
+                            && recent.isTomcat(window.series()));
         }
-        return summary instanceof FutureFailures failures && failures.collectedUnread() + failures.overdue() + failures.unreadAtExit() > 0;
+        return summary instanceof FutureFailures failures
+                && failures.collectedUnread() + failures.overdue() + failures.unreadAtExit() > 0;
     }
 
     private boolean mayBeFound(Summary summary) {
@@ -124,12 +135,15 @@ public final class LiveFindings implements Monitor {
                     || counts.get(Counter.REJECTED) > 0
                     || counts.get(Counter.IDLE_EXITS) + counts.get(Counter.OTHER_EXITS) > 1
                     || window.peak().workers() - window.settings().core() >= MANY_WORKERS
-                    || (counts.get(Counter.POOLS_CREATED) > counts.get(Counter.POOLS_SHUT_DOWN) && recent.pools() >= MANY_POOLS)
+                    || (counts.get(Counter.POOLS_CREATED) > counts.get(Counter.POOLS_SHUT_DOWN)
+                            && recent.pools() >= MANY_POOLS)
                     || childWait(window) >= LONG_WAIT;
         } else if (summary instanceof WorkerSample sample) {
             return !sample.groups().isEmpty();
         }
-        return summary instanceof CancelledTasks || summary instanceof AbandonedWaiters || (summary instanceof AfterMain state && state.otherThreads().isEmpty());
+        return summary instanceof CancelledTasks
+                || summary instanceof AbandonedWaiters
+                || (summary instanceof AfterMain state && state.otherThreads().isEmpty());
     }
 
     private static long longestWait(Window window) {

@@ -19,7 +19,7 @@ public abstract class PrivateFields {
     protected abstract @Nullable Object referenceIn(Object holder, Field field);
 
     /** Serves one look at the JVM. It remembers classes, so keeping it would keep their loaders. */
-    static final class Reader {
+    public static final class Reader {
         private final Map<Class<?>, List<Field>> fieldsByClass = new HashMap<>();
 
         /** The field of that name which a class of the JDK declares, or null if there is none. */
@@ -45,6 +45,18 @@ public abstract class PrivateFields {
                 }
             }
             return null;
+        }
+
+        /** Every object that {@code holder} refers to. */
+        public List<Object> all(Object holder) {
+            List<Object> values = new ArrayList<>();
+            for (Field field : fieldsOf(holder.getClass())) {
+                Object value = read(holder, field);
+                if (value != null) {
+                    values.add(value);
+                }
+            }
+            return values;
         }
 
         private static @Nullable Object read(Object holder, Field field) {

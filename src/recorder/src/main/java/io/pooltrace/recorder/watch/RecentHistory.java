@@ -1,26 +1,26 @@
 package io.pooltrace.recorder.watch;
 
+import io.pooltrace.analysis.RunHistory;
+import io.pooltrace.recording.Event;
+import io.pooltrace.recording.EventType;
 import io.pooltrace.recording.Evidence.AfterMain;
+import io.pooltrace.recording.Evidence.FutureFailures;
+import io.pooltrace.recording.RunInfo;
+import io.pooltrace.recording.Summary;
+import io.pooltrace.recording.Summary.Milestone;
+import io.pooltrace.recording.Summary.PoolStatus;
+import io.pooltrace.recording.Summary.Window;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
-import io.pooltrace.recording.Event;
-import io.pooltrace.recording.EventType;
-import io.pooltrace.recording.Evidence.FutureFailures;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import io.pooltrace.recording.Summary.Milestone;
-import org.jspecify.annotations.Nullable;
-import io.pooltrace.recording.Summary.PoolStatus;
-import io.pooltrace.analysis.RunHistory;
-import io.pooltrace.recording.RunInfo;
 import java.util.Set;
-import io.pooltrace.recording.Summary;
-import io.pooltrace.recording.Summary.Window;
+import org.jspecify.annotations.Nullable;
 
 /** The summaries of the last minute or so, within a fixed amount of memory however many pools there are. */
 final class RecentHistory {

@@ -47,7 +47,7 @@ class AttachIT extends LiveTest {
                     .doesNotContain("null");
         }
         assertThat(only(pools, "name", "later").path("site").asText()).contains("OldPools.fixed");
-        assertFields(only(pools, "name", "busy"), "submitted=1", "rejected=1", "completed=5");
+        assertFields(only(pools, "name", "busy"), "submitted=1", "rejected=1", "completed=5", "failed=1");
         List<JsonNode> busy = where(events, "pool", "busy");
         assertFields(only(busy, "event", "task-rejected"), "workers=2", "busy=2");
         assertThat(column(where(busy, "event", "task-started"), "waitMillis")).containsExactly("null", "null", "null");
@@ -103,7 +103,7 @@ class AttachIT extends LiveTest {
         assertFields(only(pools(first), "name", "idle"), "submitted=3", "completed=3");
         List<JsonNode> pools = pools(second);
         used.forEach(name -> assertFields(only(pools, "name", name), "submitted=7", "completed=7", "workers=0"));
-        assertFields(only(pools, "name", "busy"), "submitted=0", "completed=5");
+        assertFields(only(pools, "name", "busy"), "submitted=0", "completed=5", "failed=1");
         assertThat(only(pools, "name", "timer").path("site").asText()).contains("OldPools.main");
         assertThat(column(pools, "name")).doesNotContain("hidden");
     }

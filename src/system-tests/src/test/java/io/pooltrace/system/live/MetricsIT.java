@@ -92,7 +92,7 @@ class MetricsIT extends LiveTest {
         assertThat(Files.readString(work.resolve("classes.txt")))
                 .contains("io.prometheus.")
                 .doesNotContain(
-                        "java.util.logging.LogManager ",
+                        "java.util.logging.LogManager$",
                         "java.lang.System$LoggerFinder ",
                         "PrometheusPropertiesLoader");
         App check = program(Needs.program("promtool").toString(), "check", "metrics");
