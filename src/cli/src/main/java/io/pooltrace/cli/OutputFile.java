@@ -1,5 +1,6 @@
 package io.pooltrace.cli;
 
+import io.pooltrace.recording.text.Text;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -7,6 +8,7 @@ import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import org.jspecify.annotations.Nullable;
 
 /** Where {@code -o} points: {@code -} for standard output, or a file that only its owner can read. */
 public final class OutputFile {
@@ -21,8 +23,22 @@ public final class OutputFile {
         return target.toString().equals("-");
     }
 
+    /** Writes what is made from {@code run} to {@code output}, or else to the run's name with {@code extension}. */
+    public static void writeFrom(Io io, Run run, @Nullable Path output, String extension, Content content)
+            throws IOException {
+        Path read = run.recording().path().toRealPath();
+        Path target = output == null ? Path.of(read.getFileName() + extension) : output;
+        if (Files.exists(target) && target.toFile().getCanonicalFile().toPath().startsWith(read)) {
+            throw new BadInput("-o: " + target + " is part of the run being read; name another file");
+        }
+        write(io, target, content);
+        if (!isStandardOutput(target) && Files.isRegularFile(target)) {
+            io.note("Wrote " + target + " (" + Text.bytes(Files.size(target)) + ").");
+        }
+    }
+
     /** A file appears whole or not at all, so a failure leaves an earlier one of that name as it was. */
-    public static void write(Io io, Path target, Content content) throws IOException {
+    private static void write(Io io, Path target, Content content) throws IOException {
         if (isStandardOutput(target)) {
             content.writeTo(io.bytes());
         } else if (Files.isDirectory(target)) {

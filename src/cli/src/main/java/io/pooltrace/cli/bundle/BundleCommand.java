@@ -9,9 +9,8 @@ import io.pooltrace.cli.RunOptions;
 import io.pooltrace.cli.Subcommand;
 import io.pooltrace.cli.Terminals;
 import io.pooltrace.recording.store.Bundle;
-import io.pooltrace.recording.text.Text;
+import io.pooltrace.recording.store.Span;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import org.jline.terminal.spi.SystemStream;
 import org.jspecify.annotations.Nullable;
@@ -39,22 +38,12 @@ final class BundleCommand implements Subcommand {
         }
         try (Run run = source.openUnread(io);
                 Progress ignored = io.progress("Packing")) {
-            Path read = run.recording().path().toRealPath();
-            Path target = output == null ? Path.of(read.getFileName() + ".ptb") : output;
             if (run.isEmpty()) {
                 throw new BadInput("nothing to pack");
-            } else if (Files.exists(target)
-                    && target.toFile().getCanonicalFile().toPath().startsWith(read)) {
-                throw new BadInput("-o: " + target + " is part of the run being read; name another file");
             }
-            OutputFile.write(
-                    io,
-                    target,
-                    out -> Bundle.write(
-                            run.recording(), run.span().from(), run.span().to(), out));
-            if (!OutputFile.isStandardOutput(target) && Files.isRegularFile(target)) {
-                io.note("Wrote " + target + " (" + Text.bytes(Files.size(target)) + ").");
-            }
+            Span span = run.span();
+            OutputFile.writeFrom(
+                    io, run, output, ".ptb", out -> Bundle.write(run.recording(), span.from(), span.to(), out));
         }
         return DONE;
     }

@@ -1,0 +1,64 @@
+package io.pooltrace.cli.report;
+
+import io.pooltrace.recording.Counter;
+import io.pooltrace.recording.Gauges;
+import io.pooltrace.recording.Summary.Window;
+import java.util.HashSet;
+import java.util.Set;
+
+/** The gauges of one series as its events tell them, and what they have reached since its last window ended. */
+final class Levels {
+    /** An event at the very edge of a window can carry a time on the other side of it. */
+    private static final int STRAY_EVENTS = 8;
+
+    /** Tasks that went straight to a new worker, which is busy with them before they start. */
+    final Set<Long> firstTasks = new HashSet<>();
+
+    int workers;
+    int busy;
+    int depth;
+    long rejected;
+    long completed;
+
+    private int peakWorkers;
+    private int peakBusy;
+    private int peakDepth;
+
+    /** Call it after every change. */
+    void changed() {
+        busy = Math.max(0, busy);
+        depth = Math.max(0, depth);
+        workers = Math.max(workers, 0);
+        peakWorkers = Math.max(peakWorkers, workers);
+        peakBusy = Math.max(peakBusy, busy);
+        peakDepth = Math.max(peakDepth, depth);
+    }
+
+    Gauges gauges() {
+        return new Gauges(workers, Math.min(busy, workers), depth);
+    }
+
+    /**
+     * Takes over the window's last gauges, and returns whether the events showed all that the window did. They do not
+     * if some were lost, or if the application filled the queue itself.
+     */
+    boolean reconcile(Window window) {
+        workers = window.last().workers();
+        busy = window.last().busy();
+        depth = window.last().depth();
+        changed();
+        Gauges peak = window.peak();
+        boolean agree = window.counts().get(Counter.LOST) == 0
+                && peak.workers() <= peakWorkers
+                && peak.busy() <= peakBusy
+                && peak.depth() <= peakDepth
+                && window.counts().get(Counter.REJECTED) <= rejected
+                && window.counts().get(Counter.COMPLETED) <= completed + STRAY_EVENTS;
+        rejected = 0;
+        completed = 0;
+        peakWorkers = workers;
+        peakBusy = busy;
+        peakDepth = depth;
+        return agree;
+    }
+}

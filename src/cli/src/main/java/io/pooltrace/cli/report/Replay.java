@@ -1,0 +1,278 @@
+package io.pooltrace.cli.report;
+
+import io.pooltrace.capture.ExitReason;
+import io.pooltrace.capture.Outcome;
+import io.pooltrace.recording.Counter;
+import io.pooltrace.recording.Counts;
+import io.pooltrace.recording.Durations;
+import io.pooltrace.recording.Event;
+import io.pooltrace.recording.Gauges;
+import io.pooltrace.recording.PoolInfo;
+import io.pooltrace.recording.Rejection;
+import io.pooltrace.recording.Settings;
+import io.pooltrace.recording.Summary.Window;
+import io.pooltrace.recording.Task;
+import io.pooltrace.recording.store.Span;
+import io.pooltrace.recording.text.Words;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Turns one pool's single events into its layers under a second, and its lanes. The windows are the authority: they
+ * correct the levels as each one ends, and where the events fall short of a window, that window is shown instead.
+ */
+final class Replay {
+    private static final String COMPLETED = Words.of(Outcome.COMPLETED);
+
+    private final List<Window> windows;
+    private final ArrayDeque<Span> spans;
+    private final List<Layer> layers;
+    private final Layer finest;
+    private final Lanes lanes;
+    private final Map<Integer, Levels> levels = new HashMap<>();
+    private final List<Span> doubted = new ArrayList<>();
+    private Settings settings;
+    private int nextWindow;
+    private boolean inSpan;
+
+    /** Only a submission that a handler makes again has an id that is not above all before it. */
+    private long lastTask;
+
+    // The step that is being filled, which has had no event if it is empty.
+    private final long[] counts = new long[Counts.SIZE];
+    private final Durations.Builder waits = new Durations.Builder();
+    private final Durations.Builder runs = new Durations.Builder();
+    private long stepFrom;
+    private long stepTo;
+    private int peakWorkers;
+    private int peakBusy;
+    private int peakDepth;
+    private long busyMicros;
+    private long busyUntil;
+    private int busy;
+
+    /**
+     * @param windows all the pool's, in order of their ends
+     * @param spans what to replay, in order; each starts between two windows
+     * @param layers coarsest first
+     */
+    Replay(List<Window> windows, Settings settings, List<Span> spans, List<Layer> layers, Lanes lanes) {
+        this.windows = windows;
+        this.settings = windows.isEmpty() ? settings : windows.get(0).settings();
+        this.spans = new ArrayDeque<>(spans);
+        this.layers = layers;
+        this.finest = layers.get(layers.size() - 1);
+        this.lanes = lanes;
+    }
+
+    /** Moves on to {@code time}, and returns whether an event of that time is wanted. */
+    boolean reach(long time) {
+        while (!spans.isEmpty() && time >= spans.element().from()) {
+            Span span = spans.element();
+            if (!inSpan) {
+                begin(span.from());
+            }
+            reconcileUntil(Math.min(time, span.to()));
+            if (time <= span.to()) {
+                stepTo(time);
+                return true;
+            }
+            end(spans.remove().to());
+        }
+        return false;
+    }
+
+    private void begin(long time) {
+        for (; nextWindow < windows.size() && windows.get(nextWindow).time() <= time; nextWindow++) {
+            Window window = windows.get(nextWindow);
+            levelsOf(window.series()).reconcile(window);
+            settings = window.settings();
+        }
+        busy = 0;
+        for (Levels each : levels.values()) {
+            each.firstTasks.clear();
+            busy += each.busy;
+        }
+        finest.begin(time, settings, highest());
+        lanes.begin(time, busy);
+        stepFrom = time;
+        stepTo = time;
+        inSpan = true;
+    }
+
+    private void end(long time) {
+        closeStep();
+        finest.end(time);
+        lanes.end(time);
+        for (int i = doubted.size() - 1; i >= 0; i--) {
+            for (Layer layer : layers) {
+                layer.erase(doubted.get(i));
+            }
+        }
+        doubted.clear();
+        inSpan = false;
+    }
+
+    private void reconcileUntil(long time) {
+        for (; nextWindow < windows.size() && windows.get(nextWindow).time() <= time; nextWindow++) {
+            Window window = windows.get(nextWindow);
+            Levels own = levelsOf(window.series());
+            if (!own.gauges().equals(window.last())) {
+                stepTo(window.time() - 1);
+            }
+            busy += window.last().busy() - own.busy;
+            if (!own.reconcile(window)) {
+                doubted.add(new Span(window.start(), window.time()));
+            }
+            changed(own);
+        }
+    }
+
+    private void stepTo(long time) {
+        if (time >= stepTo) {
+            closeStep();
+            stepFrom = Math.max(stepTo, time - Math.floorMod(time, finest.step));
+            stepTo = stepFrom - Math.floorMod(stepFrom, finest.step) + finest.step;
+            busyUntil = stepFrom;
+            peakWorkers = 0;
+            peakBusy = 0;
+            peakDepth = 0;
+        }
+        busyMicros += busy * Math.max(0, time - busyUntil);
+        busyUntil = Math.max(busyUntil, time);
+    }
+
+    private void closeStep() {
+        if (stepFrom < stepTo) {
+            finest.add(new Bin(
+                    stepFrom,
+                    stepTo,
+                    settings,
+                    new Counts(counts),
+                    new Gauges(peakWorkers, peakBusy, peakDepth),
+                    highest(),
+                    busyMicros + busy * (stepTo - busyUntil),
+                    0,
+                    waits.build(),
+                    runs.build()));
+            Arrays.fill(counts, 0);
+            busyMicros = 0;
+            stepFrom = stepTo;
+        }
+    }
+
+    private Gauges highest() {
+        Gauges highest = Gauges.ZERO;
+        for (Levels each : levels.values()) {
+            highest = Bin.highest(highest, each.gauges());
+        }
+        return highest;
+    }
+
+    private Levels levelsOf(int series) {
+        return levels.computeIfAbsent(series, id -> new Levels());
+    }
+
+    private void changed(Levels own) {
+        own.changed();
+        peakWorkers = Math.max(peakWorkers, own.workers);
+        peakBusy = Math.max(peakBusy, Math.min(own.busy, own.workers));
+        peakDepth = Math.max(peakDepth, own.depth);
+    }
+
+    private void addBusy(Levels own, int change) {
+        if (own.busy + change >= 0) {
+            own.busy += change;
+            busy += change;
+        }
+    }
+
+    private void count(Counter counter) {
+        counts[counter.ordinal()]++;
+    }
+
+    private void submitted(long task) {
+        if (task > lastTask) {
+            lastTask = task;
+            count(Counter.SUBMITTED);
+        }
+    }
+
+    void enqueued(PoolInfo pool, long task, int depth) {
+        submitted(task);
+        Levels own = levelsOf(pool.series());
+        own.depth = depth;
+        changed(own);
+    }
+
+    void rejected(PoolInfo pool, long task, Rejection rejection) {
+        count(Counter.REJECTED);
+        levelsOf(pool.series()).rejected++;
+        enqueued(pool, task, rejection.depth());
+    }
+
+    void started(long time, PoolInfo pool, String thread, long task, String type, long waitMicros) {
+        waits.add(waitMicros);
+        Levels own = levelsOf(pool.series());
+        if (own.firstTasks.isEmpty() || !own.firstTasks.remove(task)) {
+            own.depth--;
+            addBusy(own, 1);
+        }
+        changed(own);
+        lanes.started(time, thread, task, type, waitMicros);
+    }
+
+    void completed(long time, PoolInfo pool, String thread, long task, String type, long runMicros) {
+        ended(pool, runMicros);
+        lanes.finished(time, thread, task, type, runMicros, COMPLETED, null);
+    }
+
+    private void ended(PoolInfo pool, long runMicros) {
+        count(Counter.COMPLETED);
+        runs.add(runMicros);
+        Levels own = levelsOf(pool.series());
+        own.completed++;
+        addBusy(own, -1);
+    }
+
+    /** Any event that has no method of its own. */
+    void other(Event event, PoolInfo pool) {
+        Levels own = levelsOf(pool.series());
+        if (event instanceof Event.TaskFinished end) {
+            ended(pool, end.runMicros());
+            if (end.outcome() == Outcome.THREW || end.outcome() == Outcome.FAILED_IN_FUTURE) {
+                count(Counter.FAILED);
+            }
+            String outcome = Words.of(end.outcome()) + (end.exception() == null ? "" : " " + end.exception());
+            Task task = end.task();
+            lanes.finished(
+                    end.time(), end.thread(), task.id(), task.kind().type(), end.runMicros(), outcome, end.message());
+        } else if (event instanceof Event.WorkerCreated created) {
+            count(created.core() ? Counter.CORE_THREADS_CREATED : Counter.NON_CORE_THREADS_CREATED);
+            own.workers++;
+            Task task = created.task();
+            if (task != null) {
+                submitted(task.id());
+                own.firstTasks.add(task.id());
+                addBusy(own, 1);
+            }
+        } else if (event instanceof Event.WorkerExited exited) {
+            count(exited.reason() == ExitReason.IDLE ? Counter.IDLE_EXITS : Counter.OTHER_EXITS);
+            own.workers--;
+            lanes.exited(exited.time(), exited.thread());
+        } else if (event instanceof Event.TaskRemoved) {
+            own.depth--;
+        } else if (event instanceof Event.PoolChanged change) {
+            settings = change.settings();
+        }
+        changed(own);
+    }
+
+    void eventsLost() {
+        lanes.expectLosses();
+    }
+}

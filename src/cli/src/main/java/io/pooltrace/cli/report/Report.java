@@ -1,0 +1,138 @@
+package io.pooltrace.cli.report;
+
+import io.pooltrace.analysis.PoolStats;
+import io.pooltrace.analysis.Series;
+import io.pooltrace.analysis.findings.Finding;
+import io.pooltrace.cli.Progress;
+import io.pooltrace.cli.Run;
+import io.pooltrace.recording.Counter;
+import io.pooltrace.recording.Summary.Window;
+import io.pooltrace.recording.store.Span;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+
+/** Decides what of a run goes into the page: it shares out the room, with most for the pools in trouble. */
+final class Report {
+    /** A pool as the page shows it, with the findings and symptoms that name it. */
+    record Pool(PoolStats stats, List<Finding> findings, List<Incident> incidents, Pyramid pyramid, Lanes lanes) {}
+
+    // With a task at some 30 bytes, these leave a megabyte of the five for tables, findings and scripts.
+    private static final long CHART_BYTES = 2_700_000;
+    private static final long CHART_BYTES_PER_POOL = 900_000;
+    private static final long TASKS = 36_000;
+    private static final long TASKS_PER_POOL = 12_000;
+
+    /** The first pools get close-ups of their incidents, and a larger share of the room. */
+    private static final int FEATURED = 12;
+
+    private static final int FEATURED_SHARES = 6;
+    private static final long AROUND_INCIDENT_MICROS = 50_000_000;
+
+    /** The latest window of a live run is written this much later at most. */
+    private static final long LIVE_LAG_MICROS = 2_000_000;
+
+    final Span span;
+
+    /** The stretches of the span that the recording has single events for. */
+    final List<Span> held = new ArrayList<>();
+
+    /** The worst first. */
+    final List<Pool> pools = new ArrayList<>();
+
+    private final Run run;
+    private final Detail detail = new Detail();
+
+    Report(Run run, List<Series> series, List<Finding> findings, Progress progress) {
+        this.run = run;
+        long start = run.history().start();
+        long end = run.history().end();
+        if (Run.isGrowing(run.recording())) {
+            end = Math.min(end, Math.max(run.recording().end(), Run.now() - LIVE_LAG_MICROS));
+        }
+        span = new Span(start, Math.max(start + 1, end));
+        held.addAll(
+                run.recording().hasAllDetail()
+                        ? List.of(Span.ALL)
+                        : run.recording().detail());
+
+        List<Finding> all = new ArrayList<>(findings);
+        findings.forEach(finding -> all.addAll(finding.symptoms()));
+        List<PoolStats> ranked = new ArrayList<>(PoolStats.grouped(series));
+        ranked.sort(Comparator.comparingInt((PoolStats pool) -> firstNaming(all, pool))
+                .thenComparingLong(pool -> -pool.total(Counter.REJECTED))
+                .thenComparingLong(pool -> -pool.total(Counter.SUBMITTED)));
+        long shares = ranked.size() + (FEATURED_SHARES - 1L) * Math.min(FEATURED, ranked.size());
+        for (PoolStats stats : ranked) {
+            boolean featured = pools.size() < FEATURED;
+            List<Finding> own = all.stream().filter(each -> names(each, stats)).toList();
+            List<Incident> incidents = featured ? Incident.of(stats, own, run.recording(), span) : List.of();
+            pools.add(plan(stats, own, incidents, (featured ? FEATURED_SHARES : 1.0) / shares));
+        }
+        detail.read(run.recording(), run.history(), progress);
+    }
+
+    private static int firstNaming(List<Finding> findings, PoolStats pool) {
+        int index = 0;
+        while (index < findings.size() && !names(findings.get(index), pool)) {
+            index++;
+        }
+        return index;
+    }
+
+    private static boolean names(Finding finding, PoolStats pool) {
+        return pool.series().stream().anyMatch(series -> finding.series().contains(series.id()));
+    }
+
+    private Pool plan(PoolStats stats, List<Finding> findings, List<Incident> incidents, double share) {
+        List<Series> whole = stats.series().stream()
+                .map(series -> Objects.requireNonNull(run.whole().series(series.id())))
+                .toList();
+        Pyramid pyramid = new Pyramid(span, Math.min(CHART_BYTES_PER_POOL, (long) (CHART_BYTES * share)), incidents);
+        pyramid.addWindows(stats, whole);
+
+        long tasks = Math.max(stats.total(Counter.SUBMITTED), stats.total(Counter.COMPLETED));
+        long started = stats.total(Counter.COMPLETED) + stats.gauges().busy();
+        Lanes lanes = new Lanes(span, started, (int) Math.min(TASKS_PER_POOL, TASKS * share), incidents);
+        if (stats.total(Counter.LOST) > 0) {
+            lanes.expectLosses();
+        }
+        List<Span> wanted = new ArrayList<>();
+        if (lanes.keepsAll() || pyramid.wantsAllEvents(tasks)) {
+            wanted.add(span);
+        }
+        for (Incident incident : incidents) {
+            wanted.add(new Span(incident.time() - AROUND_INCIDENT_MICROS, incident.time() + AROUND_INCIDENT_MICROS));
+        }
+        List<Window> windows = Pyramid.windowsOf(whole);
+        List<Span> spans = replayable(wanted, windows, whole.get(0).status().created());
+        if (!spans.isEmpty()) {
+            Replay replay = new Replay(windows, stats.settings(), spans, pyramid.addEventLayers(tasks), lanes);
+            for (Series series : whole) {
+                detail.want(series.id(), spans, replay);
+            }
+        }
+        return new Pool(stats, findings, incidents, pyramid, lanes);
+    }
+
+    /** The parts of {@code wanted} that have events. Each starts between two windows, where the levels are known. */
+    private List<Span> replayable(List<Span> wanted, List<Window> windows, long created) {
+        List<Span> spans = new ArrayList<>();
+        for (Span want : Detail.union(wanted)) {
+            for (Span have : held) {
+                long from = Math.max(Math.max(want.from(), have.from()), span.from());
+                long to = Math.min(Math.min(want.to(), have.to()), span.to());
+                for (Window window : windows) {
+                    if (window.start() < from && from < window.time() && created < from) {
+                        from = Math.max(window.start(), created) >= have.from() ? window.start() : window.time();
+                    }
+                }
+                if (Math.max(from, created) < to) {
+                    spans.add(new Span(Math.max(from, created), to));
+                }
+            }
+        }
+        return Detail.union(spans);
+    }
+}

@@ -1,0 +1,59 @@
+package io.pooltrace.cli.report;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.pooltrace.analysis.Series;
+import io.pooltrace.analysis.findings.Diagnosis;
+import io.pooltrace.cli.BadInput;
+import io.pooltrace.cli.Io;
+import io.pooltrace.cli.OutputFile;
+import io.pooltrace.cli.PoolOption;
+import io.pooltrace.cli.Progress;
+import io.pooltrace.cli.Run;
+import io.pooltrace.cli.RunOptions;
+import io.pooltrace.cli.Subcommand;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(description = "Write one HTML file with the findings and each pool's charts. It opens offline.")
+final class ReportCommand implements Subcommand {
+    @Option(
+            names = {"-o", "--output"},
+            paramLabel = "FILE",
+            order = 1,
+            description = "The file to write, or - for standard output. Default: the run's name with .html.")
+    private @Nullable Path output;
+
+    @Option(names = "--messages", order = 2, description = "Include exception messages, which can hold users' data.")
+    private boolean messages;
+
+    @Mixin
+    private final PoolOption pool = new PoolOption();
+
+    @Mixin
+    private final RunOptions source = new RunOptions();
+
+    @Override
+    public int run(Io io) throws IOException {
+        try (Run run = source.open(io);
+                Progress progress = io.progress("Drawing")) {
+            List<Series> series = pool.select(run);
+            if (run.isEmpty()) {
+                throw new BadInput("nothing to report");
+            }
+            run.noteWidening(series);
+            OutputFile.writeFrom(io, run, output, ".html", out -> {
+                Diagnosis diagnosis = Diagnosis.of(run.history(), series);
+                Report report = new Report(run, series, diagnosis.findings(), progress);
+                out.write(Page.of(json -> new ReportJson(json, run, report, messages).write(diagnosis))
+                        .getBytes(UTF_8));
+            });
+        }
+        return DONE;
+    }
+}

@@ -1,0 +1,94 @@
+// The data that ReportJson wrote, unpacked when first needed. Times are microseconds from the start of the report.
+
+const data = JSON.parse(document.getElementById('data').textContent);
+const poolsById = new Map(data.pools.map(pool => [pool.id, pool]));
+const UNBOUNDED = 2147483647;
+
+const sum = (items, value) => items.reduce((total, item) => total + value(item), 0);
+const highest = (items, value) => items.reduce((most, item) => Math.max(most, value(item) ?? -1), -1);
+const clamp = (value, least, most) => Math.max(least, Math.min(most, value));
+const overlaps = (span, from, to) => span.from < to && span.to > from;
+
+function binsOfLayer(layer) {
+  let time = 0;
+  return layer.bins ??= layer.rows.map(([gap, width, ...values]) => {
+    const bin = {from: time + gap, to: time + gap + width};
+    data.columns.forEach((name, i) => bin[name] = values[i] < 0 ? null : values[i] ?? 0);
+    time = bin.to;
+    return bin;
+  });
+}
+
+/**
+ * The pool's bins over a span, as pieces {from, to, bin, step}. Each layer with at most `most` steps in the span is laid
+ * over the coarser ones, which show wherever it has nothing.
+ */
+function piecesOf(pool, span, most, leastStep = 0) {
+  let pieces = [];
+  for (const layer of pool.layers) {
+    if (layer !== pool.layers[0] && layer.step < Math.max(leastStep, (span.to - span.from) / most)) {
+      break;
+    }
+    const finer = binsOfLayer(layer)
+      .filter(bin => overlaps(bin, span.from, span.to))
+      .map(bin => ({from: Math.max(bin.from, span.from), to: Math.min(bin.to, span.to), bin, step: layer.step}));
+    pieces = [...finer, ...uncovered(pieces, finer)].sort((a, b) => a.from - b.from);
+  }
+  return pieces;
+}
+
+/** The parts of `spans` outside all of `covers`. Both are in order. */
+function uncovered(spans, covers) {
+  const parts = [];
+  let next = 0;
+  for (const span of spans) {
+    let from = span.from;
+    for (; next < covers.length && covers[next].from < span.to; next++) {
+      if (covers[next].from > from) {
+        parts.push({...span, from, to: covers[next].from});
+      }
+      from = Math.max(from, covers[next].to);
+      if (from > span.to) {
+        break;
+      }
+    }
+    if (from < span.to) {
+      parts.push({...span, from});
+    }
+  }
+  return parts;
+}
+
+const pieceAt = (pieces, time) => pieces.find(piece => piece.from <= time && time < piece.to);
+
+/** A task whose end was not seen lasts to the end of its stretch. */
+function tasksOfStretch(stretch) {
+  let from = 0;
+  let id = 0;
+  return stretch.unpacked ??= stretch.tasks.map(([lane, later, idStep, run, wait, type, outcome]) => {
+    from += later;
+    id += idStep;
+    const to = run < 0 ? stretch.to : from + run;
+    const worker = stretch.lanes[lane];
+    return {worker, lane, from, to, id, run, wait, type: data.texts[type], outcome: data.texts[outcome]};
+  });
+}
+
+/** The tasks that ran in a span. One that runs through several stretches is in each, clipped to it. */
+function tasksOf(pool, span) {
+  return pool.stretches
+    .filter(stretch => overlaps(stretch, span.from, span.to))
+    .flatMap(stretch => tasksOfStretch(stretch)
+      .map(task => ({task, from: Math.max(task.from, stretch.from, span.from), to: Math.min(task.to, stretch.to, span.to)}))
+      .filter(bar => bar.from <= bar.to));
+}
+
+const SEVERITIES = ['note', 'warning', 'critical'];
+
+// Each pool learns the findings that name it, the worst first.
+for (const pool of data.pools) {
+  pool.findings = data.findings
+    .flatMap(finding => [finding, ...finding.symptoms])
+    .filter(finding => finding.pools.includes(pool.id))
+    .sort((a, b) => SEVERITIES.indexOf(b.severity) - SEVERITIES.indexOf(a.severity));
+}

@@ -1,0 +1,39 @@
+// Building elements. Text only ever becomes a text node; the page's policy forbids parsing any as HTML.
+
+const byId = id => document.getElementById(id);
+
+/** `what` is a tag with any classes, as `p.quiet`. Children that are null or false are left out. */
+function el(what, ...children) {
+  const [tag, ...classes] = what.split('.');
+  const element = document.createElement(tag);
+  element.classList.add(...classes);
+  fill(element, ...children);
+  return element;
+}
+
+function fill(element, ...children) {
+  element.replaceChildren(...children.flat(2).filter(child => child != null && child !== false));
+}
+
+function withAttributes(element, attributes) {
+  Object.entries(attributes).forEach(([name, value]) => element.setAttribute(name, value));
+  return element;
+}
+
+const clipped = (what, text) => withAttributes(el(`${what}.clipped`, text), {title: text});
+const list = texts => texts.length > 0 && el('ul', texts.map(text => el('li', text)));
+const alarming = (value, tone) => el(value > 0 ? `span.alarm.${tone}` : 'span.quiet', count(value));
+
+const SEVERITY_SIGNS = {critical: '✕', warning: '!', note: 'i', healthy: '✓'};
+const badge = (severity, text = severity) => el(`span.badge.${severity}`, `${SEVERITY_SIGNS[severity]}\u2002${text}`);
+
+const themeValue = name => getComputedStyle(document.documentElement).getPropertyValue(`--${name}`).trim();
+
+/** A legend's line: a sample of how something is drawn, its name, and room for a value. */
+function legendEntry({label, ink, look, sign}) {
+  const swatch = withAttributes(el(look ? `span.swatch.${look}` : 'span.swatch', sign), {'aria-hidden': true});
+  swatch.style.setProperty('--ink', `var(--${ink})`);
+  return el('div.entry', swatch, label, el('b'));
+}
+
+const speak = text => byId('spoken').textContent = text;

@@ -1,0 +1,46 @@
+// The stretch of time that all charts show, and links that set it.
+
+const NARROWEST = 20;
+const view = {from: 0, to: data.end};
+const viewListeners = [];
+
+function setView(from, to) {
+  const width = Math.round(Math.min(data.end, Math.max(NARROWEST, to - from)));
+  view.from = Math.round(clamp(from, 0, data.end - width));
+  view.to = view.from + width;
+  viewListeners.forEach(listener => listener());
+}
+
+const showAll = () => setView(0, data.end);
+const viewWidth = () => view.to - view.from;
+const pan = share => setView(view.from + share * viewWidth(), view.to + share * viewWidth());
+
+function zoom(factor, around = (view.from + view.to) / 2) {
+  setView(around - (around - view.from) * factor, around + (view.to - around) * factor);
+}
+
+/** A link to a pool's panel, and to a span in it if one is given. */
+function linkTo(what, text, pool, span) {
+  const where = span ? `&from=${Math.round(span.from)}&to=${Math.round(span.to)}` : '';
+  return withAttributes(el(what, text), {href: `#pool=${pool.id}${where}`});
+}
+
+/** A span around `time` that shows the pool's single tasks one by one, if the report has them. */
+function closeUp(pool, time) {
+  const around = reach => ({from: time - reach * 0.8, to: time + reach * 1.2});
+  const stretch = pool.stretches.find(each => each.from <= time && time <= each.to);
+  if (!stretch) {
+    const {step, bin} = pieceAt(piecesOf(pool, around(1), Infinity), time) ?? {step: SECOND};
+    return around(Math.max(50 * step, bin?.submitted ? 2 * (bin.to - bin.from) : 0));
+  }
+  const tasks = tasksOfStretch(stretch);
+  const fitted = reach => ({from: Math.max(stretch.from, around(reach).from), to: Math.min(stretch.to, around(reach).to)});
+  const crowded = ({from, to}) => tasks.filter(task => overlaps(task, from, to)).length > 45 * stretch.lanes.length;
+  let reach = Math.min(stretch.to - stretch.from, 30 * SECOND);
+  while (reach > NARROWEST && crowded(fitted(reach))) {
+    reach /= 1.3;
+  }
+  return fitted(reach);
+}
+
+const incidentLinks = pool => pool.incidents.map(({time, label}) => linkTo('a', label, pool, closeUp(pool, time)));
