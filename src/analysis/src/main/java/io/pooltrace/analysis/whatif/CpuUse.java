@@ -16,6 +16,7 @@ import java.util.List;
  * @param exhausted whether the JVM had no CPU to spare while the pool worked, whoever used it
  */
 record CpuUse(int processors, boolean tasksCompute, boolean exhausted) {
+    private static final double SOME = 0.1;
     private static final double MOSTLY = 0.75;
     private static final double ALL = 0.9;
 
@@ -48,7 +49,9 @@ record CpuUse(int processors, boolean tasksCompute, boolean exhausted) {
         }
         boolean measured = Math.min(elapsed, busy) >= SHORTEST_MICROS;
         double sampled = computingShare(history, series);
-        boolean computes = Double.isNaN(sampled) ? measured && cpu >= ALL * busy : sampled >= MOSTLY;
+        // A few samples can catch workers between their waits by chance.
+        boolean plausible = cpu >= SOME * Math.min(busy, processors * elapsed);
+        boolean computes = Double.isNaN(sampled) ? measured && cpu >= ALL * busy : sampled >= MOSTLY && plausible;
         return new CpuUse(Math.max(1, processors), computes, measured && exhausted >= MOSTLY * busy);
     }
 

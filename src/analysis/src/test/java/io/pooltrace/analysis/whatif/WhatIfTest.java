@@ -6,8 +6,14 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.pooltrace.capture.RejectReason;
 import io.pooltrace.recording.Counter;
 import io.pooltrace.recording.Durations;
+import io.pooltrace.recording.Event;
+import io.pooltrace.recording.Evidence;
 import io.pooltrace.recording.Evidence.JvmLoad;
+import io.pooltrace.recording.Evidence.WaitKind;
+import io.pooltrace.recording.Evidence.WorkerGroup;
+import io.pooltrace.recording.Evidence.WorkerSample;
 import io.pooltrace.recording.PoolInfo;
+import io.pooltrace.recording.TaskKind;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -107,6 +113,26 @@ class WhatIfTest {
         assertThat(caveats()).isEmpty();
         script.summaries.set(0, new JvmLoad(0, Script.END, 0, 0, Script.END, 2, 0, 0, 0));
         assertThat(caveats()).containsExactly("cpu-bound");
+    }
+
+    @Test
+    void samplesOfTheWorkersOutweighTheJvmsCpuTime() {
+        script.task("A", 0, 0, 10);
+        script.busyMicros = Script.END;
+        script.summaries.add(new JvmLoad(0, Script.END, 0, 0, 2 * Script.END, 2, 0, 0, 0));
+        script.summaries.add(sample(WaitKind.IO));
+        assertThat(caveats()).containsExactly("cpu-exhausted");
+        script.summaries.set(1, sample(WaitKind.NONE));
+        assertThat(caveats()).containsExactly("cpu-bound");
+        script.summaries.set(0, new JvmLoad(0, Script.END, 0, 0, Script.END / 100, 2, 0, 0, 0));
+        assertThat(caveats()).isEmpty();
+    }
+
+    private WorkerSample sample(WaitKind kind) {
+        Evidence.Wait wait = new Evidence.Wait(kind, false, null, null, null, null);
+        WorkerGroup group = new WorkerGroup(
+                1, null, List.of(), "worker", 1, TaskKind.UNKNOWN, 0, 0, 0, Event.UNKNOWN, Thread.State.RUNNABLE, wait);
+        return new WorkerSample(0, 1, script.pool, 1, 0, 0, List.of(group));
     }
 
     @Test

@@ -13,6 +13,7 @@ import io.pooltrace.cli.Io;
 import io.pooltrace.cli.JsonOption;
 import io.pooltrace.cli.PoolOption;
 import io.pooltrace.cli.Progress;
+import io.pooltrace.cli.Prose;
 import io.pooltrace.cli.Run;
 import io.pooltrace.cli.RunOptions;
 import io.pooltrace.cli.Subcommand;
@@ -194,14 +195,13 @@ final class WhatIfCommand implements Subcommand {
                         .filter(series -> series.name().equals(name))
                         .count()
                 > 1;
-        String quoted = name.matches("[\\w.:-]+") ? name : "'" + name.replace("'", "'\\''") + "'";
         Sizing sizing = answer.sizing();
         long keepAlive = sizing.keepAliveMicros();
         String exact = keepAlive % 1_000_000 == 0
                 ? keepAlive / 1_000_000 + "s"
                 : BigDecimal.valueOf(keepAlive, 3).stripTrailingZeros().toPlainString() + "ms";
         return "pooltrace tune " + (live ? String.valueOf(run.recording().info().pid()) : "PID")
-                + " --pool " + (live && shared ? String.valueOf(answer.pool().id()) : quoted)
+                + " --pool " + (live && shared ? String.valueOf(answer.pool().id()) : Prose.quoted(name))
                 + " --core " + sizing.core() + " --max " + sizing.max()
                 + (keepAlive == answer.recordedSizing().keepAliveMicros() ? "" : " --keep-alive " + exact);
     }

@@ -6,6 +6,7 @@ import io.pooltrace.analysis.whatif.Figures;
 import io.pooltrace.analysis.whatif.Recipe;
 import io.pooltrace.analysis.whatif.Sizing;
 import io.pooltrace.cli.Io;
+import io.pooltrace.cli.Prose;
 import io.pooltrace.cli.Style;
 import io.pooltrace.cli.Table;
 import io.pooltrace.recording.text.Text;
@@ -17,7 +18,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Prints what happened, its replay and the prediction side by side, and then how far to trust it and how to apply it. */
 final class WhatIfText {
-    private static final int WIDTH = 100;
 
     private final Io io;
     private final Answer answer;
@@ -153,12 +153,6 @@ final class WhatIfText {
     }
 
     private void paragraph(Style style, String text) throws IOException {
-        String rest = text;
-        while (rest.length() > WIDTH) {
-            int end = rest.lastIndexOf(' ', WIDTH);
-            io.println(io.paint(style, rest.substring(0, end)));
-            rest = "  " + rest.substring(end + 1);
-        }
-        io.println(io.paint(style, rest));
+        Prose.wrap(io, "", "  ", text, style);
     }
 }
