@@ -21,10 +21,13 @@ function withAttributes(element, attributes) {
 }
 
 const clipped = (what, text) => withAttributes(el(`${what}.clipped`, text), {title: text});
-const list = texts => texts.length > 0 && el('ul', texts.map(text => el('li', text)));
+
+/** Our own sentences put commands in backticks. */
+const prose = text => text.split(/`([^`]+)`/).map((part, i) => i % 2 ? el('code', part) : part);
+const list = texts => texts.length > 0 && el('ul', texts.map(text => el('li', prose(text))));
 const alarming = (value, tone) => el(value > 0 ? `span.alarm.${tone}` : 'span.quiet', count(value));
 
-const SEVERITY_SIGNS = {critical: '✕', warning: '!', note: 'i', healthy: '✓'};
+const SEVERITY_SIGNS = {critical: '✕', warning: '!', note: 'i'};
 const badge = (severity, text = severity) => el(`span.badge.${severity}`, `${SEVERITY_SIGNS[severity]}\u2002${text}`);
 
 const themeValue = name => getComputedStyle(document.documentElement).getPropertyValue(`--${name}`).trim();

@@ -26,7 +26,7 @@ function findingDetails(finding) {
       finding.message != null && el('p', 'Message: ', el('code', finding.message)),
       finding.stack.length > 0 && el('details', el('summary.quiet', 'Stack'), el('pre', finding.stack.join('\n')))),
     el('div.advice',
-      el('p', el('b', 'What to do. '), finding.advice),
+      el('p', el('b', 'What to do. '), prose(finding.advice)),
       finding.culprit && el('p', el('b', 'Look at '), el('code', finding.culprit))));
 }
 
@@ -47,9 +47,9 @@ function showFindings() {
   more.id = 'more-findings';
   more.addEventListener('toggle', () => more.append(
     ...rest.map(findingCard),
-    data.moreFindings > 0 ? el('p.notice', `\`diagnose\` lists the other ${count(data.moreFindings)}.`) : ''), {once: true});
+    data.moreFindings > 0 ? el('p.notice', el('code', 'diagnose'), ` lists the other ${count(data.moreFindings)}.`) : ''), {once: true});
   const section = byId('findings');
-  const verdict = data.healthy ? el('p.card.healthy', badge('healthy'), data.verdict) : el('p.quiet', data.verdict);
+  const verdict = data.healthy ? el('p.card.healthy', el('span.alarm', '✓'), data.verdict) : el('p.quiet', data.verdict);
   fill(section,
     section.firstElementChild,
     withAttributes(verdict, {id: 'verdict'}),

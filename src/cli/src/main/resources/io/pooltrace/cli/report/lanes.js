@@ -33,7 +33,7 @@ class Lanes extends Track {
     this.names = el('div');
     this.key = el('div.caption.key');
     this.readout = el('p.caption.readout.task');
-    this.element.lastChild.replaceWith(el('div', this.holder, this.key, this.readout));
+    this.element.append(el('div', this.holder, this.key, this.readout));
     this.holder.append(this.names);
     this.element.classList.add('lanes');
     this.inks = new Map(panel.pool.types.rows.slice(0, TYPE_INKS.length).map(([type], i) => [type, TYPE_INKS[i]]));

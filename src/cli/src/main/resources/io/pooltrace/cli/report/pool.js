@@ -35,7 +35,7 @@ function rankingTable(title, {rows, more, run, wait}) {
   };
   return rows.length > 0 && el('div.scroll',
     el('table', el('thead', el('tr', el('th.text', title), headings.map(text => el('th', text)))), el('tbody', rows.map(row))),
-    more > 0 && el('p.quiet', `and ${count(more)} more, which \`pools --pool P --json\` lists`));
+    more > 0 && el('p.quiet', `and ${count(more)} more, which `, el('code', 'pools --pool P --json'), ' lists'));
 }
 
 class Panel {
