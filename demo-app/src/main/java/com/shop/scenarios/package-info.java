@@ -1,4 +1,4 @@
-/** The shop on its bad days: one program for each thing that goes wrong with a pool. */
+/** One small faulty program for each way that a thread pool goes wrong. Several ignore their futures on purpose. */
 @NullMarked
 package com.shop.scenarios;
 

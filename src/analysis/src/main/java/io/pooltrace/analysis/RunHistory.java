@@ -1,9 +1,8 @@
 package io.pooltrace.analysis;
 
+import io.pooltrace.recording.Event;
 import io.pooltrace.recording.EventType;
 import io.pooltrace.recording.Evidence.FutureFailures;
-
-import io.pooltrace.recording.Event;
 import io.pooltrace.recording.PoolInfo;
 import io.pooltrace.recording.RunInfo;
 import io.pooltrace.recording.Summary;
@@ -105,7 +104,8 @@ public final class RunHistory {
         if (summary instanceof FutureFailures failures) {
             return failures.first() <= until && (failures.periodic() || failures.last() >= since);
         }
-        boolean lasting = summary instanceof Milestone milestone && milestone.event().type() == EventType.POOL_SHUTDOWN;
+        boolean lasting =
+                summary instanceof Milestone milestone && milestone.event().type() == EventType.POOL_SHUTDOWN;
         return (lasting || summary.time() >= since) && summary.time() <= until;
     }
 

@@ -1,12 +1,13 @@
 package io.pooltrace.analysis.findings;
 
-import io.pooltrace.recording.Evidence.AfterMain;
-import io.pooltrace.recording.Counter;
-import io.pooltrace.recording.Evidence.LingeringPool;
-import java.util.List;
-import io.pooltrace.recording.text.Text;
-import static io.pooltrace.analysis.findings.Subject.SECOND;
 import static io.pooltrace.analysis.findings.Subject.MILLISECOND;
+import static io.pooltrace.analysis.findings.Subject.SECOND;
+
+import io.pooltrace.recording.Counter;
+import io.pooltrace.recording.Evidence.AfterMain;
+import io.pooltrace.recording.Evidence.LingeringPool;
+import io.pooltrace.recording.text.Text;
+import java.util.List;
 
 /** The program's work is done, and only idle workers that are not daemons keep its JVM from exiting. */
 final class BlocksExit {
@@ -39,14 +40,17 @@ final class BlocksExit {
         }
         for (LingeringPool lingering : state.pools()) {
             Subject pool = run.subject(lingering.pool().series());
-            if (pool != null && (!lingering.timesOut() || pool.series.settings().keepAliveMicros() > SHORT_KEEP_ALIVE)) {
+            if (pool != null
+                    && (!lingering.timesOut() || pool.series.settings().keepAliveMicros() > SHORT_KEEP_ALIVE)) {
                 found.add(describe(pool, lingering, state.since(), until));
             }
         }
     }
 
     private static boolean isIdle(AfterMain state) {
-        return !state.pools().isEmpty() && state.otherThreads().isEmpty() && state.pools().stream().allMatch(pool -> pool.pending() == 0);
+        return !state.pools().isEmpty()
+                && state.otherThreads().isEmpty()
+                && state.pools().stream().allMatch(pool -> pool.pending() == 0);
     }
 
     private static boolean ranTasks(Facts run, AfterMain state, long from, long to) {
@@ -57,14 +61,25 @@ final class BlocksExit {
 
     private static Draft describe(Subject pool, LingeringPool lingering, long since, long until) {
         boolean ongoing = until >= pool.run.end();
-        return new Draft(ID, Severity.WARNING, pool, pool.name() + (ongoing ? " has kept" : " kept") + " the JVM up for " + Text.duration(until - since) + " after main ended")
+        return new Draft(
+                        ID,
+                        Severity.WARNING,
+                        pool,
+                        pool.name() + (ongoing ? " has kept" : " kept") + " the JVM up for "
+                                + Text.duration(until - since) + " after main ended")
                 .during(since, until, ongoing)
-                .because("it was never shut down, and its " + (lingering.workers() == 1 ? "idle worker is not a daemon" : Text.count(lingering.workers()) + " idle workers are not daemons"))
+                .because("it was never shut down, and its "
+                        + (lingering.workers() == 1
+                                ? "idle worker is not a daemon"
+                                : Text.count(lingering.workers()) + " idle workers are not daemons"))
                 .blame(pool.info().site())
                 .evidence("No task is running or queued, and no other thread keeps the JVM alive.")
-                .evidence(lingering.timesOut()
-                        ? "The workers retire only after their keep-alive of " + Text.duration(pool.series.settings().keepAliveMicros()) + "."
-                        : "Core workers never retire, so the JVM will not exit by itself.")
-                .advice("Call shutdown() when the work is done, in a finally block. A shutdown hook is too late: it runs only once the JVM is exiting.");
+                .evidence(
+                        lingering.timesOut()
+                                ? "The workers retire only after their keep-alive of "
+                                        + Text.duration(pool.series.settings().keepAliveMicros()) + "."
+                                : "Core workers never retire, so the JVM will not exit by itself.")
+                .advice(
+                        "Call shutdown() when the work is done, in a finally block. A shutdown hook is too late: it runs only once the JVM is exiting.");
     }
 }

@@ -1,11 +1,12 @@
 package io.pooltrace.analysis.findings;
 
+import static io.pooltrace.analysis.findings.Subject.SECOND;
+
 import io.pooltrace.recording.Evidence.CancelledTasks;
+import io.pooltrace.recording.text.Text;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
-import io.pooltrace.recording.text.Text;
-import static io.pooltrace.analysis.findings.Subject.SECOND;
 
 /** Cancelling a future does not take it out of the queue. It stays until it is due, or until a worker reaches it. */
 final class CancelledBacklog implements Rule {
@@ -16,7 +17,8 @@ final class CancelledBacklog implements Rule {
 
     @Override
     public void examine(Subject pool, List<Draft> found) {
-        List<CancelledTasks> full = pool.cancelled.stream().filter(seen -> isFull(pool, seen)).toList();
+        List<CancelledTasks> full =
+                pool.cancelled.stream().filter(seen -> isFull(pool, seen)).toList();
         if (full.isEmpty()) {
             return;
         }
@@ -24,16 +26,26 @@ final class CancelledBacklog implements Rule {
         int next = Timed.upTo(pool.cancelled, Timed.last(full).time());
         boolean last = next == pool.cancelled.size();
         boolean exact = worst.inspected() >= worst.depth();
-        Suspect suspect = Suspect.among(pool.whole().kinds(), load -> load.submitted() - load.rejected() - load.finished());
-        String what = (exact ? "" : "About ") + Text.count(estimate(worst)) + " of the " + Text.count(worst.depth(), "task") + " queued in " + pool.name() + " were already cancelled";
+        Suspect suspect =
+                Suspect.among(pool.whole().kinds(), load -> load.submitted() - load.rejected() - load.finished());
+        String what = (exact ? "" : "About ") + Text.count(estimate(worst)) + " of the "
+                + Text.count(worst.depth(), "task") + " queued in " + pool.name() + " were already cancelled";
         Draft draft = new Draft(ID, Severity.WARNING, pool, what)
-                .during(full.get(0).time() - SECOND, last ? pool.run.end() : pool.cancelled.get(next).time(), last && pool.series.gauges().depth() > 0)
-                .because(pool.info().scheduled() ? "a cancelled task stays in the queue until it would have been due" : "a cancelled task keeps its place until a worker reaches it")
+                .during(
+                        full.get(0).time() - SECOND,
+                        last ? pool.run.end() : pool.cancelled.get(next).time(),
+                        last && pool.series.gauges().depth() > 0)
+                .because(
+                        pool.info().scheduled()
+                                ? "a cancelled task stays in the queue until it would have been due"
+                                : "a cancelled task keeps its place until a worker reaches it")
                 .blame(Suspect.siteOf(suspect))
-                .evidence(Text.count(worst.cancelled()) + " of the " + Text.count(worst.inspected()) + " that were inspected at " + pool.run.moment(worst.time()) + " were cancelled.")
-                .advice(pool.info().scheduled()
-                        ? "Call setRemoveOnCancelPolicy(true) on the scheduler."
-                        : "After cancelling a future, pass it to the pool's remove; or call purge from time to time.");
+                .evidence(Text.count(worst.cancelled()) + " of the " + Text.count(worst.inspected())
+                        + " that were inspected at " + pool.run.moment(worst.time()) + " were cancelled.")
+                .advice(
+                        pool.info().scheduled()
+                                ? "Call setRemoveOnCancelPolicy(true) on the scheduler."
+                                : "After cancelling a future, pass it to the pool's remove; or call purge from time to time.");
         if (suspect != null) {
             draft.evidence(suspect.madeUp("the tasks that have not run"));
         }

@@ -1,14 +1,15 @@
 package io.pooltrace.analysis.findings;
 
+import static io.pooltrace.analysis.findings.Subject.SECOND;
+
+import io.pooltrace.recording.store.Span;
+import io.pooltrace.recording.text.Text;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import io.pooltrace.recording.store.Span;
-import io.pooltrace.recording.text.Text;
-import static io.pooltrace.analysis.findings.Subject.SECOND;
 
 /** Turns all that the rules found into one finding for each cause. */
 final class Causes {
@@ -18,7 +19,8 @@ final class Causes {
     /** What keeps a pool from running the tasks that another waits for. */
     private static final List<String> STOPPAGES = List.of(StarvationDeadlock.ID, StuckTask.ID);
 
-    private static final Comparator<Draft> PRESSING_FIRST = Comparator.comparing((Draft draft) -> draft.severity == Severity.NOTE)
+    private static final Comparator<Draft> PRESSING_FIRST = Comparator.comparing(
+                    (Draft draft) -> draft.severity == Severity.NOTE)
             .thenComparing(draft -> !draft.ongoing)
             .thenComparing(draft -> draft.severity, Comparator.reverseOrder())
             .thenComparing(Draft::until, Comparator.reverseOrder());
@@ -101,7 +103,8 @@ final class Causes {
         Map<List<Object>, List<Draft>> alike = new LinkedHashMap<>();
         for (Draft draft : drafts) {
             String site = draft.pool.info().site();
-            List<Object> key = List.of(draft.id, draft.variant, draft.pool.name(), site == null ? draft.pool.id() : site);
+            List<Object> key =
+                    List.of(draft.id, draft.variant, draft.pool.name(), site == null ? draft.pool.id() : site);
             alike.computeIfAbsent(key, unused -> new ArrayList<>()).add(draft);
         }
         List<Draft> folded = new ArrayList<>();

@@ -1,14 +1,14 @@
 package io.pooltrace.analysis.findings;
 
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.stream.Collectors;
-import io.pooltrace.recording.Counter;
-import java.util.List;
 import io.pooltrace.analysis.RunHistory;
 import io.pooltrace.analysis.Series;
-import java.util.Set;
+import io.pooltrace.recording.Counter;
 import io.pooltrace.recording.text.Text;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /**
  * The findings of a history.
@@ -67,7 +67,8 @@ public record Diagnosis(List<Finding> findings, boolean healthy, String verdict,
     }
 
     private static boolean concerns(Draft draft, Set<Integer> series) {
-        return !Collections.disjoint(draft.series, series) || draft.symptoms.stream().anyMatch(symptom -> concerns(symptom, series));
+        return !Collections.disjoint(draft.series, series)
+                || draft.symptoms.stream().anyMatch(symptom -> concerns(symptom, series));
     }
 
     /** Adds what holds for any finding: the JVM's part in it, and the gaps in its evidence. */
@@ -78,13 +79,18 @@ public record Diagnosis(List<Finding> findings, boolean healthy, String verdict,
         }
         long lost = pool.during(draft.since(), draft.until()).count(Counter.LOST);
         if (lost > 0) {
-            draft.caveat(Text.count(lost, "event") + " of this pool were lost in that time. Its totals are exact; times, reasons and shares come from the rest.");
+            draft.caveat(
+                    Text.count(lost, "event")
+                            + " of this pool were lost in that time. Its totals are exact; times, reasons and shares come from the rest.");
         }
         if (pool.isShared() && !draft.id.equals(PoolLeak.ID)) {
-            draft.caveat("The numbers add up " + Text.count(pool.series.status().totals().get(Counter.POOLS_CREATED), "pool") + " built by one line.");
+            draft.caveat("The numbers add up "
+                    + Text.count(pool.series.status().totals().get(Counter.POOLS_CREATED), "pool")
+                    + " built by one line.");
         }
         if (pool.info().site() == null && pool.run.history.info().attached()) {
-            draft.caveat("The pool was built before pooltrace attached, so that line, and what happened before, are unknown.");
+            draft.caveat(
+                    "The pool was built before pooltrace attached, so that line, and what happened before, are unknown.");
         }
     }
 }

@@ -1,12 +1,12 @@
 package io.pooltrace.analysis.findings;
 
-import java.util.ArrayList;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Set;
 import io.pooltrace.recording.store.Span;
 import io.pooltrace.recording.text.Text;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
 import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
 
 /** A finding in the making. Its summary is {@code what: why.} */
 final class Draft {
@@ -76,8 +76,9 @@ final class Draft {
         }
         focus = new Span(Math.max(described.start(), created), described.end());
         if (episodes.size() > 1) {
-            evidence.add("This happened in " + Text.count(episodes.size(), "episode") + ". The details are of the one at "
-                    + pool.run.moment(focus.from()) + ", which lasted " + Text.duration(described.micros()) + ".");
+            evidence.add("This happened in " + Text.count(episodes.size(), "episode")
+                    + ". The details are of the one at " + pool.run.moment(focus.from()) + ", which lasted "
+                    + Text.duration(described.micros()) + ".");
         }
         return this;
     }
@@ -144,8 +145,21 @@ final class Draft {
             finished.add(symptom.finish());
         }
         return new Finding(
-                id, severity, pool.name(), List.copyOf(series), pool.info().site(), since(), until(), ongoing,
-                what + (why == null ? "" : ": " + why) + ".", culprit, List.copyOf(evidence), List.copyOf(stack), message, advice,
-                List.copyOf(finished), List.copyOf(caveats));
+                id,
+                severity,
+                pool.name(),
+                List.copyOf(series),
+                pool.info().site(),
+                since(),
+                until(),
+                ongoing,
+                what + (why == null ? "" : ": " + why) + ".",
+                culprit,
+                List.copyOf(evidence),
+                List.copyOf(stack),
+                message,
+                advice,
+                List.copyOf(finished),
+                List.copyOf(caveats));
     }
 }

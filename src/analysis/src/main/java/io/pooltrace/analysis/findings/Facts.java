@@ -1,25 +1,25 @@
 package io.pooltrace.analysis.findings;
 
+import io.pooltrace.analysis.RunHistory;
+import io.pooltrace.analysis.Series;
+import io.pooltrace.recording.Event;
 import io.pooltrace.recording.Evidence.AbandonedWaiters;
 import io.pooltrace.recording.Evidence.AfterMain;
 import io.pooltrace.recording.Evidence.CancelledTasks;
-import java.util.Collection;
-import io.pooltrace.recording.Summary.Ending;
-import io.pooltrace.recording.Event;
-import java.util.function.Function;
 import io.pooltrace.recording.Evidence.FutureFailures;
 import io.pooltrace.recording.Evidence.JvmLoad;
+import io.pooltrace.recording.Evidence.WorkerSample;
+import io.pooltrace.recording.PoolInfo;
+import io.pooltrace.recording.Summary.Ending;
+import io.pooltrace.recording.Summary.RunEnd;
+import io.pooltrace.recording.text.Timestamps;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import io.pooltrace.recording.PoolInfo;
-import io.pooltrace.recording.Summary.RunEnd;
-import io.pooltrace.analysis.RunHistory;
-import io.pooltrace.analysis.Series;
 import java.util.TimeZone;
-import io.pooltrace.recording.text.Timestamps;
-import io.pooltrace.recording.Evidence.WorkerSample;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** A history, sorted by series for the rules. */
 final class Facts {
@@ -48,7 +48,8 @@ final class Facts {
         file(history.milestones(), Event::pool, subject -> subject.milestones);
     }
 
-    private <T> void file(Collection<T> items, Function<T, @Nullable PoolInfo> about, Function<Subject, List<T>> shelf) {
+    private <T> void file(
+            Collection<T> items, Function<T, @Nullable PoolInfo> about, Function<Subject, List<T>> shelf) {
         for (T item : items) {
             PoolInfo pool = about.apply(item);
             Subject subject = pool == null ? null : subjects.get(pool.series());

@@ -1,17 +1,19 @@
 package io.pooltrace.analysis.findings;
 
+import static io.pooltrace.analysis.findings.Subject.MILLISECOND;
+import static io.pooltrace.analysis.findings.Subject.SECOND;
+
+import io.pooltrace.analysis.Load;
 import io.pooltrace.recording.Counter;
 import io.pooltrace.recording.Event;
 import io.pooltrace.recording.Evidence.FutureFailures;
 import java.util.List;
-import io.pooltrace.analysis.Load;
-import static io.pooltrace.analysis.findings.Subject.SECOND;
-import static io.pooltrace.analysis.findings.Subject.MILLISECOND;
 
 /** What the two findings about exceptions in futures share. */
 final class Failures {
     /** How shutting down shows in the tasks that it stops. */
-    private static final List<String> SIGNS_OF_SHUTDOWN = List.of("Interrupt", "CancellationException", "RejectedExecutionException");
+    private static final List<String> SIGNS_OF_SHUTDOWN =
+            List.of("Interrupt", "CancellationException", "RejectedExecutionException");
 
     /** A task can fail of a shutdown a moment before the shutdown's own record. */
     private static final long MOMENT = 100 * MILLISECOND;
@@ -20,15 +22,23 @@ final class Failures {
 
     static boolean comeOfShutdown(Subject pool, FutureFailures failures) {
         Event.PoolChanged shutdown = pool.shutdown();
-        boolean late = shutdown != null ? failures.first() >= shutdown.time() - MOMENT : pool.isShared() && pool.total(Counter.POOLS_SHUT_DOWN) > 0;
-        boolean rejectedElsewhere = failures.exception().endsWith("RejectedExecutionException") && !pool.run.exitedWithin(SECOND, failures.first());
-        return (late || pool.run.exitedWithin(MOMENT, failures.first())) && !rejectedElsewhere && SIGNS_OF_SHUTDOWN.stream().anyMatch(sign -> failures.exception().contains(sign)
-                || failures.stack().stream().anyMatch(line -> line.startsWith("Caused by: ") && line.contains(sign)));
+        boolean late = shutdown != null
+                ? failures.first() >= shutdown.time() - MOMENT
+                : pool.isShared() && pool.total(Counter.POOLS_SHUT_DOWN) > 0;
+        boolean rejectedElsewhere = failures.exception().endsWith("RejectedExecutionException")
+                && !pool.run.exitedWithin(SECOND, failures.first());
+        return (late || pool.run.exitedWithin(MOMENT, failures.first()))
+                && !rejectedElsewhere
+                && SIGNS_OF_SHUTDOWN.stream()
+                        .anyMatch(sign -> failures.exception().contains(sign)
+                                || failures.stack().stream()
+                                        .anyMatch(line -> line.startsWith("Caused by: ") && line.contains(sign)));
     }
 
     /** As {@code NullPointerException in Orders.place:25}. */
     static String name(FutureFailures failures) {
-        return Phrases.simpleName(failures.exception()) + (failures.frame() == null ? "" : " in " + Phrases.place(failures.frame()));
+        return Phrases.simpleName(failures.exception())
+                + (failures.frame() == null ? "" : " in " + Phrases.place(failures.frame()));
     }
 
     static Draft show(Draft draft, FutureFailures failures) {

@@ -1,8 +1,8 @@
 package io.pooltrace.analysis.findings;
 
 import io.pooltrace.recording.Evidence.JvmLoad;
-import java.util.List;
 import io.pooltrace.recording.text.Text;
+import java.util.List;
 
 /** Asks whether the JVM, and not the application's code, made a pool slow. */
 final class JvmPressure {
@@ -50,14 +50,17 @@ final class JvmPressure {
         } else if (periods > 0 && throttledPeriods >= BLAMED_SHARE * periods) {
             takeBlame(
                     draft,
-                    "the container ran out of CPU quota in " + Text.percent(throttledPeriods, periods) + " of its periods",
+                    "the container ran out of CPU quota in " + Text.percent(throttledPeriods, periods)
+                            + " of its periods",
                     "Raise the container's CPU limit first. More threads would only share the same quota.");
         } else if (cpuOffered > 0 && cpuMicros >= CPU_BOUND_SHARE * cpuOffered) {
             draft.evidence("The JVM used " + Text.percent(Math.min(cpuMicros, cpuOffered), cpuOffered)
                     + " of its processors, so more threads will not help.");
         } else {
             draft.evidence("Not the JVM: GC paused it for " + Text.percent(pauseMicros, micros) + " of the time"
-                    + (periods == 0 ? "." : ", and " + Text.percent(throttledPeriods, periods) + " of CPU periods were throttled."));
+                    + (periods == 0
+                            ? "."
+                            : ", and " + Text.percent(throttledPeriods, periods) + " of CPU periods were throttled."));
         }
     }
 

@@ -1,16 +1,17 @@
 package io.pooltrace.analysis.findings;
 
-import java.util.Comparator;
-import io.pooltrace.recording.Counter;
-import io.pooltrace.recording.Summary.KindLoad;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import io.pooltrace.recording.text.Text;
-import io.pooltrace.recording.Summary.Window;
-import io.pooltrace.recording.Evidence.WorkerGroup;
-import static io.pooltrace.analysis.findings.Subject.SECOND;
 import static io.pooltrace.analysis.findings.Subject.MILLISECOND;
+import static io.pooltrace.analysis.findings.Subject.SECOND;
+
+import io.pooltrace.recording.Counter;
+import io.pooltrace.recording.Evidence.WorkerGroup;
+import io.pooltrace.recording.Summary.KindLoad;
+import io.pooltrace.recording.Summary.Window;
+import io.pooltrace.recording.text.Text;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** One task kept a scheduler's workers while its other tasks were due. A wait here is lateness, not the intended delay. */
 final class LateSchedule implements Rule {
@@ -46,12 +47,21 @@ final class LateSchedule implements Rule {
     /** The kind of task that made others late. Null if none did, or if a task only overran its own period. */
     private static @Nullable KindLoad hog(Subject pool, Stretch episode) {
         Window all = withLeadUp(pool, episode).merged();
-        long tasks = Math.max(all.peak().depth(), withLeadUp(pool, episode).max(window -> window.last().depth() + window.last().busy()));
-        KindLoad hog = all.kinds().stream().max(Comparator.comparingLong(KindLoad::maxRunMicros)).orElse(null);
-        if (hog == null || hog.maxRunMicros() < LATE || all.peak().busy() < all.settings().core()) {
+        long tasks = Math.max(
+                all.peak().depth(),
+                withLeadUp(pool, episode)
+                        .max(window -> window.last().depth() + window.last().busy()));
+        KindLoad hog = all.kinds().stream()
+                .max(Comparator.comparingLong(KindLoad::maxRunMicros))
+                .orElse(null);
+        if (hog == null
+                || hog.maxRunMicros() < LATE
+                || all.peak().busy() < all.settings().core()) {
             return null;
         }
-        boolean otherType = all.kinds().stream().anyMatch(load -> load.maxWaitMicros() >= LATE && !load.kind().type().equals(hog.kind().type()));
+        boolean otherType = all.kinds().stream()
+                .anyMatch(load -> load.maxWaitMicros() >= LATE
+                        && !load.kind().type().equals(hog.kind().type()));
         // Lambdas of one class share a type. Then late starts that were not themselves long runs are the victims.
         boolean moreLateThanLong = Stretch.longerThan(LATE / 2, all.waits()) > 2 * Stretch.longerThan(LATE, all.runs());
         return otherType || (tasks >= 2 && (all.settings().core() <= 1 || moreLateThanLong)) ? hog : null;
@@ -60,24 +70,49 @@ final class LateSchedule implements Rule {
     private static Draft late(Subject pool, List<Stretch> episodes) {
         Stretch focus = pool.focus(episodes, Stretch::longestWait);
         KindLoad hog = Objects.requireNonNull(hog(pool, focus));
-        long lateRuns = episodes.stream().mapToLong(episode -> episode.sum(window -> Stretch.longerThan(LATE, window.waits()))).sum();
-        boolean notable = lateRuns >= NOTABLE_SHARE * pool.total(Counter.COMPLETED) || episodes.stream().anyMatch(episode -> episode.longestWait() >= VERY_LATE);
+        long lateRuns = episodes.stream()
+                .mapToLong(episode -> episode.sum(window -> Stretch.longerThan(LATE, window.waits())))
+                .sum();
+        boolean notable = lateRuns >= NOTABLE_SHARE * pool.total(Counter.COMPLETED)
+                || episodes.stream().anyMatch(episode -> episode.longestWait() >= VERY_LATE);
         // Only a task's first run has a submit site.
-        String site = hog.kind().site() != null ? hog.kind().site()
-                : Suspect.ofType(hog.kind().type(), pool.whole().kinds(), load -> load.maxRunMicros() >= LATE ? load.maxRunMicros() : 0, 1).site();
+        String site = hog.kind().site() != null
+                ? hog.kind().site()
+                : Suspect.ofType(
+                                hog.kind().type(),
+                                pool.whole().kinds(),
+                                load -> load.maxRunMicros() >= LATE ? load.maxRunMicros() : 0,
+                                1)
+                        .site();
         Stretch leadUp = withLeadUp(pool, focus);
-        WorkerGroup seen = pool.samples.subList(Timed.upTo(pool.samples, leadUp.start() - hog.maxRunMicros()), Timed.upTo(pool.samples, focus.end())).stream()
+        WorkerGroup seen = pool
+                .samples
+                .subList(
+                        Timed.upTo(pool.samples, leadUp.start() - hog.maxRunMicros()),
+                        Timed.upTo(pool.samples, focus.end()))
+                .stream()
                 .flatMap(sample -> sample.groups().stream())
                 .filter(group -> group.longestMicros() >= LATE)
-                .max(Comparator.comparingLong(WorkerGroup::longestMicros)).orElse(null);
-        String who = !Phrases.isLambda(hog.kind().type()) ? Phrases.task(hog.kind().type())
-                : seen != null ? "a task in " + Phrases.place(seen.frame())
-                : site != null ? "the task scheduled at " + Phrases.place(site) : Phrases.task(hog.kind().type());
-        Draft draft = new Draft(ID, notable ? Severity.WARNING : Severity.NOTE, pool, "Tasks in " + pool.name() + " started up to " + Text.duration(focus.longestWait()) + " late")
+                .max(Comparator.comparingLong(WorkerGroup::longestMicros))
+                .orElse(null);
+        String who = !Phrases.isLambda(hog.kind().type())
+                ? Phrases.task(hog.kind().type())
+                : seen != null
+                        ? "a task in " + Phrases.place(seen.frame())
+                        : site != null
+                                ? "the task scheduled at " + Phrases.place(site)
+                                : Phrases.task(hog.kind().type());
+        Draft draft = new Draft(
+                        ID,
+                        notable ? Severity.WARNING : Severity.NOTE,
+                        pool,
+                        "Tasks in " + pool.name() + " started up to " + Text.duration(focus.longestWait()) + " late")
                 .during(episodes, focus)
                 .because(who + " held a worker for " + Text.duration(hog.maxRunMicros()))
                 .blame(site)
-                .evidence(Text.count(lateRuns) + " of " + Text.count(Math.max(lateRuns, pool.total(Counter.COMPLETED)), "run") + " began over " + Text.duration(LATE) + " late. The scheduler has "
+                .evidence(Text.count(lateRuns) + " of "
+                        + Text.count(Math.max(lateRuns, pool.total(Counter.COMPLETED)), "run") + " began over "
+                        + Text.duration(LATE) + " late. The scheduler has "
                         + Text.count(leadUp.merged().peak().workers(), "worker") + ".")
                 .advice(remedy(pool));
         return (seen == null ? draft : draft.blame(seen.frame(), seen.stack())).timed();
@@ -87,23 +122,34 @@ final class LateSchedule implements Rule {
     private static @Nullable Stall blockingStall(Subject pool) {
         List<Stall> stalls = Stall.of(pool);
         Stall stall = stalls.isEmpty() ? null : Timed.last(stalls);
-        return stall != null && stall.until() >= pool.run.end() && stall.holdsAll() && stall.sample().depth() > 0 ? stall : null;
+        return stall != null
+                        && stall.until() >= pool.run.end()
+                        && stall.holdsAll()
+                        && stall.sample().depth() > 0
+                ? stall
+                : null;
     }
 
     private static Draft blocked(Subject pool, Stall stall) {
         WorkerGroup group = stall.largest();
         // Whether the queued tasks are due cannot be seen, but a scheduler that was busy just before had more to do.
         long before = pool.during(stall.since() - stall.micros(), stall.since()).count(Counter.COMPLETED);
-        return new Draft(ID, before >= 2 ? Severity.WARNING : Severity.NOTE, pool, "No task in " + pool.name() + " has started for " + Text.duration(stall.micros()))
+        return new Draft(
+                        ID,
+                        before >= 2 ? Severity.WARNING : Severity.NOTE,
+                        pool,
+                        "No task in " + pool.name() + " has started for " + Text.duration(stall.micros()))
                 .during(stall.since(), stall.until(), true)
                 .because("it has " + Phrases.where(group, stall.sample()))
                 .blame(group.frame(), group.stack())
-                .evidence("It has " + Text.count(stall.sample().depth(), "other task") + " scheduled, and ran " + Text.count(before) + " in as long a time before.")
+                .evidence("It has " + Text.count(stall.sample().depth(), "other task") + " scheduled, and ran "
+                        + Text.count(before) + " in as long a time before.")
                 .caveat("That those tasks are due is inferred from how often the scheduler ran before.")
                 .advice("Put a timeout on that call. " + remedy(pool));
     }
 
     private static String remedy(Subject pool) {
-        return "Let the scheduler only hand slow work to another pool, or give that task its own scheduler, or raise " + Phrases.sizeSetting(pool) + ".";
+        return "Let the scheduler only hand slow work to another pool, or give that task its own scheduler, or raise "
+                + Phrases.sizeSetting(pool) + ".";
     }
 }

@@ -1,13 +1,14 @@
 package io.pooltrace.analysis.findings;
 
+import static io.pooltrace.analysis.findings.Subject.MILLISECOND;
+import static io.pooltrace.analysis.findings.Subject.SECOND;
+
 import io.pooltrace.recording.Counter;
-import java.util.List;
 import io.pooltrace.recording.PoolInfo;
 import io.pooltrace.recording.Settings;
-import io.pooltrace.recording.text.Text;
 import io.pooltrace.recording.Summary.Window;
-import static io.pooltrace.analysis.findings.Subject.SECOND;
-import static io.pooltrace.analysis.findings.Subject.MILLISECOND;
+import io.pooltrace.recording.text.Text;
+import java.util.List;
 
 /** Tasks wait while the pool stays at its core size, because it grows only when its queue is full. */
 final class MaxNeverReached implements Rule {
@@ -26,7 +27,8 @@ final class MaxNeverReached implements Rule {
         if (pool.info().scheduled() || pool.isTomcat() || pool.isShared() || pool.capacity() == 0) {
             return;
         }
-        List<Stretch> episodes = pool.episodes(window -> isHeldBack(window) && Stretch.longestWait(window) >= LONG_WAIT);
+        List<Stretch> episodes =
+                pool.episodes(window -> isHeldBack(window) && Stretch.longestWait(window) >= LONG_WAIT);
         // Where the queue did fill, the maximum is in use, and waiting before that is the design.
         if (episodes.isEmpty() || pool.windows.stream().anyMatch(MaxNeverReached::grew)) {
             return;
@@ -41,17 +43,25 @@ final class MaxNeverReached implements Rule {
         boolean notable = delayed >= NOTABLE_SHARE * pool.total(Counter.SUBMITTED)
                 || episodes.stream().anyMatch(episode -> episode.longestWait() >= VERY_LONG_WAIT);
         boolean unbounded = pool.capacity() == PoolInfo.UNBOUNDED;
-        long size = Math.min(settings.max(), Math.max(2L * base(settings), Math.min(64, base(settings) + (long) all.peak().depth())));
-        String what = "Tasks waited up to " + Text.duration(focus.longestWait()) + " in " + pool.name() + ", which stayed at "
-                + Text.count(all.peak().workers(), "worker") + " though its maximum is " + Text.limit(settings.max());
+        long size = Math.min(
+                settings.max(),
+                Math.max(
+                        2L * base(settings),
+                        Math.min(64, base(settings) + (long) all.peak().depth())));
+        String what = "Tasks waited up to " + Text.duration(focus.longestWait()) + " in " + pool.name()
+                + ", which stayed at " + Text.count(all.peak().workers(), "worker") + " though its maximum is "
+                + Text.limit(settings.max());
         Draft draft = new Draft(ID, notable ? Severity.WARNING : Severity.NOTE, pool, what)
                 .during(episodes, focus)
-                .because("a pool grows only when its queue is full, and this one " + (unbounded ? "is unbounded" : "never was"))
+                .because("a pool grows only when its queue is full, and this one "
+                        + (unbounded ? "is unbounded" : "never was"))
                 .blame(pool.info().site())
-                .evidence(Text.count(delayed) + " of " + Text.count(pool.total(Counter.SUBMITTED), "task") + " waited over "
-                        + Text.duration(LONG_WAIT) + ", and the queue reached " + Text.count(all.peak().depth()) + ".")
+                .evidence(Text.count(delayed) + " of " + Text.count(pool.total(Counter.SUBMITTED), "task")
+                        + " waited over " + Text.duration(LONG_WAIT) + ", and the queue reached "
+                        + Text.count(all.peak().depth()) + ".")
                 .evidence(Phrases.settings(pool, settings))
-                .advice("Raise " + Phrases.sizeSetting(pool) + ", with allowCoreThreadTimeOut(true) if idle threads should retire;"
+                .advice("Raise " + Phrases.sizeSetting(pool)
+                        + ", with allowCoreThreadTimeOut(true) if idle threads should retire;"
                         + " or shorten the queue. Try " + Phrases.whatIf(pool, "--core " + size) + ".");
         found.add(draft.timed().explains(pool.id(), QueueGrowing.ID));
     }
@@ -63,16 +73,20 @@ final class MaxNeverReached implements Rule {
 
     private static boolean isHeldBack(Window window) {
         int base = base(window.settings());
-        return window.settings().max() > base && window.peak().busy() >= base && window.peak().depth() > 0;
+        return window.settings().max() > base
+                && window.peak().busy() >= base
+                && window.peak().depth() > 0;
     }
 
     private static boolean grew(Window window) {
-        return window.counts().get(Counter.NON_CORE_THREADS_CREATED) > 0 && window.peak().workers() > base(window.settings());
+        return window.counts().get(Counter.NON_CORE_THREADS_CREATED) > 0
+                && window.peak().workers() > base(window.settings());
     }
 
     private static long delayed(Stretch episode) {
         Window last = Timed.last(episode.windows());
         boolean standsStill = last.waits().count() == 0 && last.counts().get(Counter.ENQUEUED) == 0;
-        return episode.sum(window -> Stretch.longerThan(LONG_WAIT, window.waits())) + (standsStill ? last.last().depth() : 0);
+        return episode.sum(window -> Stretch.longerThan(LONG_WAIT, window.waits()))
+                + (standsStill ? last.last().depth() : 0);
     }
 }

@@ -1,19 +1,20 @@
 package io.pooltrace.analysis.findings;
 
-import java.util.ArrayList;
-import java.util.Comparator;
+import static io.pooltrace.analysis.findings.Subject.MILLISECOND;
+import static io.pooltrace.analysis.findings.Subject.SECOND;
+
+import io.pooltrace.analysis.Load;
 import io.pooltrace.recording.Counter;
 import io.pooltrace.recording.Counts;
-import java.util.List;
-import io.pooltrace.analysis.Load;
-import org.jspecify.annotations.Nullable;
-import io.pooltrace.recording.text.Text;
-import java.util.function.ToDoubleFunction;
-import io.pooltrace.recording.Summary.Window;
 import io.pooltrace.recording.Evidence.WorkerGroup;
 import io.pooltrace.recording.Evidence.WorkerSample;
-import static io.pooltrace.analysis.findings.Subject.SECOND;
-import static io.pooltrace.analysis.findings.Subject.MILLISECOND;
+import io.pooltrace.recording.Summary.Window;
+import io.pooltrace.recording.text.Text;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.ToDoubleFunction;
+import org.jspecify.annotations.Nullable;
 
 /** Why a pool could not keep up in an episode: whether arrivals rose or tasks slowed, and whose. */
 final class Overload {
@@ -63,7 +64,8 @@ final class Overload {
     }
 
     private double rate(Window window) {
-        long micros = window.time() - Math.max(window.start(), pool.series.status().created());
+        long micros =
+                window.time() - Math.max(window.start(), pool.series.status().created());
         return (double) window.counts().get(Counter.SUBMITTED) * SECOND / Math.max(SHORTEST_WINDOW, micros);
     }
 
@@ -73,11 +75,17 @@ final class Overload {
 
     /** The first and last windows are only partly in an episode, so of a few the highest is nearest the truth. */
     private static double typical(List<Window> windows, ToDoubleFunction<Window> measure) {
-        return windows.size() > 3 ? median(windows, measure) : windows.stream().mapToDouble(measure).max().orElse(0);
+        return windows.size() > 3
+                ? median(windows, measure)
+                : windows.stream().mapToDouble(measure).max().orElse(0);
     }
 
     private static double median(List<Window> windows, ToDoubleFunction<Window> measure) {
-        double[] values = windows.stream().mapToDouble(measure).filter(value -> value > 0).sorted().toArray();
+        double[] values = windows.stream()
+                .mapToDouble(measure)
+                .filter(value -> value > 0)
+                .sorted()
+                .toArray();
         return values.length == 0 ? 0 : values[values.length / 2];
     }
 
@@ -99,11 +107,16 @@ final class Overload {
     void explain(Draft draft) {
         boolean byTime = tasksSlowed() || (!arrivalsRose() && !isBurst() && runMicros > 0);
         Suspect suspect = Suspect.among(episode.kinds(), byTime ? Load::runMicros : Load::submitted);
-        draft.timed().because(cause(suspect == null ? "tasks" : suspect.tasks())).blame(Suspect.siteOf(suspect));
+        draft.timed()
+                .because(cause(suspect == null ? "tasks" : suspect.tasks()))
+                .blame(Suspect.siteOf(suspect));
         if (!isBurst() && runMicros > 0) {
             draft.evidence("Tasks came at " + Phrases.perSecond(rate) + " and ran for " + duration(runMicros)
                     + " each, which is work for " + Text.count(workersNeeded(), "worker") + "."
-                    + (calmRate > 0 ? " Before, they came at " + Phrases.perSecond(calmRate) + " and ran for " + duration(calmRunMicros) + "." : ""));
+                    + (calmRate > 0
+                            ? " Before, they came at " + Phrases.perSecond(calmRate) + " and ran for "
+                                    + duration(calmRunMicros) + "."
+                            : ""));
         }
         if (suspect != null) {
             draft.evidence(suspect.madeUp(byTime ? "worker time" : "arrivals"));
@@ -135,7 +148,9 @@ final class Overload {
 
     private @Nullable WorkerSample busiestSample() {
         List<WorkerSample> samples = pool.samples;
-        return samples.subList(Timed.upTo(samples, episode.start()), Timed.upTo(samples, episode.end() + SECOND)).stream()
+        return samples
+                .subList(Timed.upTo(samples, episode.start()), Timed.upTo(samples, episode.end() + SECOND))
+                .stream()
                 .filter(sample -> !sample.groups().isEmpty())
                 .max(Comparator.comparingInt(sample -> sample.groups().get(0).workers()))
                 .orElse(null);
@@ -152,15 +167,20 @@ final class Overload {
         if (tasksSlowed()) {
             return "Find what slowed these tasks, and put a timeout on it. More threads help only if what they wait for can take more.";
         } else if (pool.isTomcat()) {
-            return "Speed up the code that the workers are in, add an instance, or raise " + Phrases.sizeSetting(pool) + ".";
+            return "Speed up the code that the workers are in, add an instance, or raise " + Phrases.sizeSetting(pool)
+                    + ".";
         } else if (isBurst() && all.counts().get(Counter.REJECTED) > 0) {
             long room = Math.max(0, pool.capacity()) + all.counts().get(Counter.REJECTED);
             return "Make the queue long enough for the burst, or slow the submitter with CallerRunsPolicy. Try "
                     + Phrases.whatIf(pool, "--queue " + room) + ".";
         }
-        long workers = Math.max(workersNeeded() + workersNeeded() / 4, all.peak().workers() + 1L);
+        long workers =
+                Math.max(workersNeeded() + workersNeeded() / 4, all.peak().workers() + 1L);
         return "Give it more workers, or limit what is submitted; a longer queue only adds waiting. Try "
-                + Phrases.whatIf(pool, "--core " + workers + " --max " + Math.max(workers, all.settings().max())) + ".";
+                + Phrases.whatIf(
+                        pool,
+                        "--core " + workers + " --max "
+                                + Math.max(workers, all.settings().max())) + ".";
     }
 
     private static String duration(double micros) {

@@ -2,8 +2,8 @@ package io.pooltrace.analysis.findings;
 
 import io.pooltrace.recording.Event;
 import io.pooltrace.recording.Evidence.FutureFailures;
-import java.util.List;
 import io.pooltrace.recording.text.Text;
+import java.util.List;
 
 /** An exception ended a schedule. The scheduler never runs such a task again, and says nothing. */
 final class PeriodicTaskDied implements Rule {
@@ -23,12 +23,17 @@ final class PeriodicTaskDied implements Rule {
 
     private static Draft describe(Subject pool, FutureFailures failures, long until) {
         boolean noticed = failures.read() >= failures.count();
-        String what = (failures.count() == 1 ? "A periodic task" : Text.count(failures.count(), "periodic task")) + " in " + pool.name() + " will never run again";
+        String what = (failures.count() == 1 ? "A periodic task" : Text.count(failures.count(), "periodic task"))
+                + " in " + pool.name() + " will never run again";
         Draft draft = new Draft(ID, noticed ? Severity.WARNING : Severity.CRITICAL, pool, what)
                 .during(failures.first(), until, pool.isOpen())
                 .because(Failures.name(failures) + " ended the schedule")
-                .advice("Catch and log every exception inside the task, so that one bad run does not end the rest. Restart to bring it back.");
+                .advice(
+                        "Catch and log every exception inside the task, so that one bad run does not end the rest. Restart to bring it back.");
         return Failures.show(draft, failures)
-                .evidence(noticed ? "The application read the failure from the future, and may have scheduled the task anew." : "Nobody has read its future, so nothing was logged.");
+                .evidence(
+                        noticed
+                                ? "The application read the failure from the future, and may have scheduled the task anew."
+                                : "Nobody has read its future, so nothing was logged.");
     }
 }

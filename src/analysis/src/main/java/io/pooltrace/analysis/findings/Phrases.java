@@ -1,12 +1,12 @@
 package io.pooltrace.analysis.findings;
 
 import io.pooltrace.recording.Evidence.Awaited;
-import org.jspecify.annotations.Nullable;
-import io.pooltrace.recording.Settings;
-import io.pooltrace.recording.text.Text;
 import io.pooltrace.recording.Evidence.Wait;
 import io.pooltrace.recording.Evidence.WorkerGroup;
 import io.pooltrace.recording.Evidence.WorkerSample;
+import io.pooltrace.recording.Settings;
+import io.pooltrace.recording.text.Text;
+import org.jspecify.annotations.Nullable;
 
 /** Wording that several findings share. */
 final class Phrases {
@@ -61,7 +61,9 @@ final class Phrases {
     }
 
     static String allWorkers(long workers) {
-        return workers == 1 ? "its only worker" : workers == 2 ? "both workers" : "all " + Text.count(workers) + " workers";
+        return workers == 1
+                ? "its only worker"
+                : workers == 2 ? "both workers" : "all " + Text.count(workers) + " workers";
     }
 
     /** As {@code 3 of 8 workers}, or as {@link #allWorkers}. */
@@ -86,12 +88,15 @@ final class Phrases {
             case NONE -> "running";
             case IO -> "waiting for I/O";
             case SLEEP -> "sleeping";
-            case LOCK -> "waiting for a lock"
-                    + (wait.owner() == null ? "" : " that " + wait.owner() + " holds")
-                    + (wait.ownerFrame() == null ? "" : " (now in " + place(wait.ownerFrame()) + ")");
-            case FUTURE -> awaited == null
-                    ? "waiting for a future"
-                    : "waiting for a task " + (awaited.queued() ? "queued in " : "running in ") + awaited.pool().name();
+            case LOCK ->
+                "waiting for a lock"
+                        + (wait.owner() == null ? "" : " that " + wait.owner() + " holds")
+                        + (wait.ownerFrame() == null ? "" : " (now in " + place(wait.ownerFrame()) + ")");
+            case FUTURE ->
+                awaited == null
+                        ? "waiting for a future"
+                        : "waiting for a task " + (awaited.queued() ? "queued in " : "running in ")
+                                + awaited.pool().name();
             case LATCH -> "waiting on a " + (wait.on() == null ? "latch" : outerName(wait.on()));
             case QUEUE -> "waiting to take from a queue";
             case OTHER -> "waiting";
@@ -123,7 +128,8 @@ final class Phrases {
 
     /** The command that tries other settings on the recorded traffic. */
     static String whatIf(Subject pool, String options) {
-        boolean plain = pool.name().chars().allMatch(c -> Character.isLetterOrDigit(c) || c == '-' || c == '.' || c == '_');
+        boolean plain =
+                pool.name().chars().allMatch(c -> Character.isLetterOrDigit(c) || c == '-' || c == '.' || c == '_');
         return "`pooltrace what-if --pool " + (plain ? pool.name() : Integer.toString(pool.id())) + " " + options + "`";
     }
 }

@@ -1,15 +1,16 @@
 package io.pooltrace.analysis.findings;
 
-import java.util.ArrayList;
-import java.util.Collections;
+import static io.pooltrace.analysis.findings.Subject.SECOND;
+
 import io.pooltrace.recording.Counter;
 import io.pooltrace.recording.Gauges;
+import io.pooltrace.recording.Summary.Window;
+import io.pooltrace.recording.text.Text;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import io.pooltrace.recording.text.Text;
-import io.pooltrace.recording.Summary.Window;
-import static io.pooltrace.analysis.findings.Subject.SECOND;
 
 /** One line keeps building pools that nobody shuts down. A fixed set of pools is built once and stays in use. */
 final class PoolLeak {
@@ -42,7 +43,9 @@ final class PoolLeak {
             long open = pools.stream().mapToLong(PoolLeak::leftOpen).sum();
             if (open >= LEAST_ABANDONED) {
                 List<Long> births = births(pools);
-                if (!births.isEmpty() && (areAbandoned(pools, Timed.last(births), open) || (open >= LEAST_GROWING && keepComing(births, run.end())))) {
+                if (!births.isEmpty()
+                        && (areAbandoned(pools, Timed.last(births), open)
+                                || (open >= LEAST_GROWING && keepComing(births, run.end())))) {
                     found.add(describe(pools, births, open));
                 }
             }
@@ -64,7 +67,8 @@ final class PoolLeak {
             long open = 0;
             long most = 0;
             for (Window window : pool.windows) {
-                open += window.counts().get(Counter.POOLS_CREATED) - window.counts().get(Counter.POOLS_SHUT_DOWN);
+                open += window.counts().get(Counter.POOLS_CREATED)
+                        - window.counts().get(Counter.POOLS_SHUT_DOWN);
                 if (open > most) {
                     most = open;
                     births.add(window.time());
@@ -102,24 +106,43 @@ final class PoolLeak {
     private static boolean keepComing(List<Long> births, long end) {
         long first = births.get(0);
         long quarter = (end - first) / 4 + 1;
-        return end - first >= SHORTEST_GROWTH && births.stream().map(birth -> (birth - first) / quarter).distinct().count() >= 4;
+        return end - first >= SHORTEST_GROWTH
+                && births.stream()
+                                .map(birth -> (birth - first) / quarter)
+                                .distinct()
+                                .count()
+                        >= 4;
     }
 
     private static Draft describe(List<Subject> pools, List<Long> births, long open) {
         Subject first = pools.get(0);
-        long threads = pools.stream().mapToLong(pool -> pool.series.gauges().workers()).sum();
-        long collected = pools.stream().mapToLong(pool -> pool.total(Counter.POOLS_COLLECTED)).sum();
-        long tasks = pools.stream().mapToLong(pool -> pool.series.status().totals().get(Counter.SUBMITTED)).sum();
+        long threads =
+                pools.stream().mapToLong(pool -> pool.series.gauges().workers()).sum();
+        long collected = pools.stream()
+                .mapToLong(pool -> pool.total(Counter.POOLS_COLLECTED))
+                .sum();
+        long tasks = pools.stream()
+                .mapToLong(pool -> pool.series.status().totals().get(Counter.SUBMITTED))
+                .sum();
         long since = births.get(0);
         long until = Timed.last(births);
         // Pools whose threads have all retired are only garbage.
-        Severity severity = threads >= CRITICAL_THREADS ? Severity.CRITICAL : threads == 0 ? Severity.NOTE : Severity.WARNING;
-        Draft draft = new Draft(ID, severity, first, Phrases.place(first.info().site()) + " built " + Text.count(open, "pool") + " that were never shut down")
+        Severity severity =
+                threads >= CRITICAL_THREADS ? Severity.CRITICAL : threads == 0 ? Severity.NOTE : Severity.WARNING;
+        Draft draft = new Draft(
+                        ID,
+                        severity,
+                        first,
+                        Phrases.place(first.info().site()) + " built " + Text.count(open, "pool")
+                                + " that were never shut down")
                 .during(since, first.run.end(), open > collected)
-                .because(threads == 0 ? "each started threads of its own" : "they hold " + Text.count(threads, "thread"))
+                .because(
+                        threads == 0 ? "each started threads of its own" : "they hold " + Text.count(threads, "thread"))
                 .blame(first.info().site())
-                .evidence("They were built over " + Text.duration(until - since) + ", the last at " + first.run.moment(until) + ", and were given " + Text.count(tasks, "task") + " in all.")
-                .advice("Build one pool and share it, or shut each down in a finally block. A pool with a live thread is never garbage collected.");
+                .evidence("They were built over " + Text.duration(until - since) + ", the last at "
+                        + first.run.moment(until) + ", and were given " + Text.count(tasks, "task") + " in all.")
+                .advice(
+                        "Build one pool and share it, or shut each down in a finally block. A pool with a live thread is never garbage collected.");
         if (collected > 0) {
             draft.evidence(Text.count(collected) + " of them have since been garbage collected.");
         }

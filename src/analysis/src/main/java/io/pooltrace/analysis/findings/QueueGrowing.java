@@ -1,12 +1,13 @@
 package io.pooltrace.analysis.findings;
 
+import static io.pooltrace.analysis.findings.Subject.MILLISECOND;
+import static io.pooltrace.analysis.findings.Subject.SECOND;
+
+import io.pooltrace.recording.PoolInfo;
+import io.pooltrace.recording.Summary.Window;
+import io.pooltrace.recording.text.Text;
 import java.util.ArrayList;
 import java.util.List;
-import io.pooltrace.recording.PoolInfo;
-import io.pooltrace.recording.text.Text;
-import io.pooltrace.recording.Summary.Window;
-import static io.pooltrace.analysis.findings.Subject.SECOND;
-import static io.pooltrace.analysis.findings.Subject.MILLISECOND;
 
 /** Depth and age keep rising. A batch that is queued at once only ever falls, and a burst rises too briefly. */
 final class QueueGrowing implements Rule {
@@ -67,7 +68,10 @@ final class QueueGrowing implements Rule {
             return;
         }
         Window top = windows.get(peak);
-        int lowest = windows.subList(earliest, peak).stream().mapToInt(QueueGrowing::depth).min().orElse(0);
+        int lowest = windows.subList(earliest, peak).stream()
+                .mapToInt(QueueGrowing::depth)
+                .min()
+                .orElse(0);
         int foot = peak - 1;
         while (foot > earliest && depth(windows.get(foot)) > lowest + STEP * (depth(top) - lowest)) {
             foot--;
@@ -108,20 +112,27 @@ final class QueueGrowing implements Rule {
         boolean grave = lasts && !bounded && micros >= CRITICAL_RISE && depth(top) >= CRITICAL_DEPTH;
         String what = "The queue of " + pool.name() + " grew from " + Text.count(depth(bottom)) + " to "
                 + Text.count(depth(top), "task") + " in " + Text.duration(micros);
-        Draft draft = new Draft(ID, contained ? Severity.NOTE : grave ? Severity.CRITICAL : Severity.WARNING, pool, what)
+        Draft draft = new Draft(
+                        ID, contained ? Severity.NOTE : grave ? Severity.CRITICAL : Severity.WARNING, pool, what)
                 .during(rises, focus);
         draft.ongoing = lasts && pool.isOpen();
         draft.evidence("It gained " + Phrases.perSecond(perSecond)
-                + (Stretch.longestWait(top) == 0 ? "" : ", and its oldest task was " + Text.duration(Stretch.longestWait(top)) + " old")
+                + (Stretch.longestWait(top) == 0
+                        ? ""
+                        : ", and its oldest task was " + Text.duration(Stretch.longestWait(top)) + " old")
                 + (lasts ? "" : ". It has since fallen to " + Text.count(now)) + ".");
         if (!bounded) {
             draft.evidence("The queue has no limit, so at this rate memory runs out before any task is rejected.");
         } else if (!contained) {
-            draft.evidence("At this rate it is full in " + Text.duration((long) ((pool.capacity() - now) / perSecond * SECOND)) + ".");
+            draft.evidence("At this rate it is full in "
+                    + Text.duration((long) ((pool.capacity() - now) / perSecond * SECOND)) + ".");
         }
         Overload overload = new Overload(pool, focus);
         overload.explain(draft);
         return draft.evidence(Phrases.settings(pool, top.settings()))
-                .advice(overload.remedy() + (bounded || pool.isTomcat() ? "" : " Bound the queue too, so that overload is refused and not stored."));
+                .advice(overload.remedy()
+                        + (bounded || pool.isTomcat()
+                                ? ""
+                                : " Bound the queue too, so that overload is refused and not stored."));
     }
 }

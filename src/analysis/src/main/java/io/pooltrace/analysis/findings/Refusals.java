@@ -1,12 +1,12 @@
 package io.pooltrace.analysis.findings;
 
-import java.util.ArrayList;
 import io.pooltrace.recording.Counter;
 import io.pooltrace.recording.Gauges;
-import java.util.List;
 import io.pooltrace.recording.Settings;
-import io.pooltrace.recording.text.Text;
 import io.pooltrace.recording.Summary.Window;
+import io.pooltrace.recording.text.Text;
+import java.util.ArrayList;
+import java.util.List;
 
 /** A pool's rejections for want of room, and what became of those tasks. */
 final class Refusals {
@@ -32,13 +32,17 @@ final class Refusals {
     }
 
     static long count(List<Stretch> episodes) {
-        return episodes.stream().mapToLong(episode -> episode.sum(Refusals::forRoom)).sum();
+        return episodes.stream()
+                .mapToLong(episode -> episode.sum(Refusals::forRoom))
+                .sum();
     }
 
     /** How many of the episodes' rejected tasks did not run, there or elsewhere, as far as can be seen. */
     long neverRan(List<Stretch> episodes) {
         long rejected = count(episodes);
-        long onCaller = episodes.stream().mapToLong(episode -> episode.count(Counter.RAN_ON_CALLER)).sum();
+        long onCaller = episodes.stream()
+                .mapToLong(episode -> episode.count(Counter.RAN_ON_CALLER))
+                .sum();
         Window last = Timed.last(Timed.last(episodes).windows());
         String policy = last.settings().policy();
         if (policy.equals("CallerRunsPolicy")) {
@@ -47,7 +51,8 @@ final class Refusals {
         }
         long all = count(overloads) + count(races);
         long lost = rejected - onCaller - Math.round((double) pool.total(Counter.REQUEUED) * rejected / all);
-        boolean stock = List.of("AbortPolicy", "DiscardPolicy", "DiscardOldestPolicy").contains(policy);
+        boolean stock =
+                List.of("AbortPolicy", "DiscardPolicy", "DiscardOldestPolicy").contains(policy);
         return Math.max(0, stock ? lost : Math.min(lost, unaccounted()));
     }
 
@@ -55,7 +60,12 @@ final class Refusals {
     private long unaccounted() {
         Gauges now = pool.series.gauges();
         long missing = pool.total(Counter.SUBMITTED) - now.busy() - now.depth();
-        for (Counter gone : List.of(Counter.COMPLETED, Counter.RAN_ON_CALLER, Counter.REMOVED, Counter.DRAINED, Counter.REJECTED_AFTER_SHUTDOWN)) {
+        for (Counter gone : List.of(
+                Counter.COMPLETED,
+                Counter.RAN_ON_CALLER,
+                Counter.REMOVED,
+                Counter.DRAINED,
+                Counter.REJECTED_AFTER_SHUTDOWN)) {
             missing -= pool.total(gone);
         }
         // A submitter that a handler holds until there is room is not lost either.
@@ -73,7 +83,8 @@ final class Refusals {
             draft.evidence(Text.count(lost) + " of them never ran; the others ran after all.");
         }
         if (lost > 0 && pool.total(Counter.HANDED_OVER) > pool.total(Counter.REQUEUED)) {
-            draft.caveat("The handler " + settings.policy() + " took tasks without an exception. Whether it ran, kept or dropped them cannot be seen.");
+            draft.caveat("The handler " + settings.policy()
+                    + " took tasks without an exception. Whether it ran, kept or dropped them cannot be seen.");
         }
     }
 }

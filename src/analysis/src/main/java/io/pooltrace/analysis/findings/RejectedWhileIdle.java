@@ -1,11 +1,12 @@
 package io.pooltrace.analysis.findings;
 
-import io.pooltrace.recording.Counter;
-import java.util.List;
-import io.pooltrace.analysis.Load;
-import io.pooltrace.recording.text.Text;
-import io.pooltrace.recording.Summary.Window;
 import static io.pooltrace.analysis.findings.Subject.MILLISECOND;
+
+import io.pooltrace.analysis.Load;
+import io.pooltrace.recording.Counter;
+import io.pooltrace.recording.Summary.Window;
+import io.pooltrace.recording.text.Text;
+import java.util.List;
 
 /** Rejections although a worker was free or about to be: a worker needs a moment to come back for its next task. */
 final class RejectedWhileIdle implements Rule {
@@ -36,7 +37,8 @@ final class RejectedWhileIdle implements Rule {
         long rejected = episode.sum(Refusals::forRoom);
         long completed = episode.count(Counter.COMPLETED);
         boolean turnsOver = pool.capacity() <= TINY_QUEUE && completed > TURNOVERS * ((long) max + pool.capacity());
-        long near = episode.count(Counter.REJECTED_WHILE_IDLE) + (turnsOver ? episode.count(Counter.REJECTED_WHILE_FINISHING) : 0);
+        long near = episode.count(Counter.REJECTED_WHILE_IDLE)
+                + (turnsOver ? episode.count(Counter.REJECTED_WHILE_FINISHING) : 0);
         if (2 * near < rejected) {
             return false;
         }
@@ -63,18 +65,24 @@ final class RejectedWhileIdle implements Rule {
         Stretch focus = pool.focus(episodes, episode -> episode.sum(Refusals::forRoom));
         Window all = focus.merged();
         Severity severity = refusals.neverRan(episodes) == 0 ? Severity.NOTE : Severity.WARNING;
-        String what = pool.name() + " rejected " + Text.count(Refusals.count(episodes), "task") + " although workers were free or just finishing";
+        String what = pool.name() + " rejected " + Text.count(Refusals.count(episodes), "task")
+                + " although workers were free or just finishing";
         long room = Math.max(2L * all.settings().max(), 2L * pool.capacity());
         Draft draft = new Draft(ID, severity, pool, what)
                 .during(episodes, focus)
-                .because(pool.capacity() == 0
-                        ? "its " + Phrases.simpleName(pool.info().queueClass()) + " takes a task only if a worker is already waiting"
-                        : "its queue of " + pool.capacity() + " fills before a worker comes for the next task")
+                .because(
+                        pool.capacity() == 0
+                                ? "its " + Phrases.simpleName(pool.info().queueClass())
+                                        + " takes a task only if a worker is already waiting"
+                                : "its queue of " + pool.capacity() + " fills before a worker comes for the next task")
                 .blame(Suspect.siteOf(Suspect.among(all.kinds(), Load::rejected)))
-                .evidence("Of " + Text.count(Refusals.forRoom(all), "rejection") + ", " + Text.count(focus.count(Counter.REJECTED_WHILE_IDLE))
-                        + " came while a worker had no task and " + Text.count(focus.count(Counter.REJECTED_WHILE_FINISHING))
+                .evidence("Of " + Text.count(Refusals.forRoom(all), "rejection") + ", "
+                        + Text.count(focus.count(Counter.REJECTED_WHILE_IDLE))
+                        + " came while a worker had no task and "
+                        + Text.count(focus.count(Counter.REJECTED_WHILE_FINISHING))
                         + " within 1ms of one finishing.")
-                .advice("Give the pool a queue of about " + room + " and make its core size its maximum. A task's future completes, and its finally block runs,"
+                .advice("Give the pool a queue of about " + room
+                        + " and make its core size its maximum. A task's future completes, and its finally block runs,"
                         + " before its worker is free, so counting tasks in flight does not prevent this.");
         refusals.describe(draft, episodes, focus);
         found.add(draft);

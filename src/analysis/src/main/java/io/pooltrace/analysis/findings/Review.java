@@ -1,13 +1,13 @@
 package io.pooltrace.analysis.findings;
 
-import java.util.ArrayList;
-import java.util.stream.Collectors;
-import io.pooltrace.recording.Counter;
-import java.util.List;
 import io.pooltrace.analysis.Series;
-import java.util.Set;
-import io.pooltrace.recording.text.Text;
+import io.pooltrace.recording.Counter;
 import io.pooltrace.recording.Summary.Window;
+import io.pooltrace.recording.text.Text;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /** What can be said of a history as a whole: whether it is healthy, and on what grounds. */
 final class Review {
@@ -23,12 +23,20 @@ final class Review {
         this.run = run;
         this.chosen = chosen;
         this.findings = findings;
-        Set<Integer> explained = drafts.stream().filter(draft -> ON_REJECTIONS.contains(draft.id)).map(draft -> draft.pool.id()).collect(Collectors.toSet());
-        unexplained = chosen.stream().filter(series -> !explained.contains(series.id())).mapToLong(series -> series.total(Counter.REJECTED)).sum();
+        Set<Integer> explained = drafts.stream()
+                .filter(draft -> ON_REJECTIONS.contains(draft.id))
+                .map(draft -> draft.pool.id())
+                .collect(Collectors.toSet());
+        unexplained = chosen.stream()
+                .filter(series -> !explained.contains(series.id()))
+                .mapToLong(series -> series.total(Counter.REJECTED))
+                .sum();
     }
 
     private long count(Severity severity) {
-        return findings.stream().filter(finding -> finding.severity() == severity).count();
+        return findings.stream()
+                .filter(finding -> finding.severity() == severity)
+                .count();
     }
 
     private long total(Counter counter) {
@@ -48,7 +56,8 @@ final class Review {
             }
         }
         if (unexplained > 0) {
-            parts.add(Text.count(unexplained, "rejection") + " that no finding explains (see `pooltrace log --event task-rejected`)");
+            parts.add(Text.count(unexplained, "rejection")
+                    + " that no finding explains (see `pooltrace log --event task-rejected`)");
         }
         if (chosen.isEmpty()) {
             return "There is no pool to diagnose.";
@@ -59,7 +68,9 @@ final class Review {
     }
 
     List<String> checked() {
-        long pools = chosen.stream().mapToLong(series -> Math.max(1, series.status().totals().get(Counter.POOLS_CREATED))).sum();
+        long pools = chosen.stream()
+                .mapToLong(series -> Math.max(1, series.status().totals().get(Counter.POOLS_CREATED)))
+                .sum();
         long longestWait = 0;
         for (Series series : chosen) {
             for (Window window : series.windows()) {
@@ -67,13 +78,17 @@ final class Review {
             }
         }
         List<String> lines = new ArrayList<>();
-        lines.add("Checked " + Text.count(pools, "pool") + " and " + Text.count(total(Counter.SUBMITTED), "task") + " over "
-                + Text.duration(run.end() - run.history.start()) + ": " + Text.count(total(Counter.REJECTED)) + " rejected, "
+        lines.add("Checked " + Text.count(pools, "pool") + " and " + Text.count(total(Counter.SUBMITTED), "task")
+                + " over "
+                + Text.duration(run.end() - run.history.start()) + ": " + Text.count(total(Counter.REJECTED))
+                + " rejected, "
                 + Text.count(total(Counter.FAILED)) + " failed, longest wait " + Text.duration(longestWait) + ".");
-        lines.add("Looked for rejected and dropped tasks, backlogs, deadlocks, stuck tasks, unread exceptions, dead and late schedules,"
-                + " leaked pools and threads, and pools that block the exit.");
+        lines.add(
+                "Looked for rejected and dropped tasks, backlogs, deadlocks, stuck tasks, unread exceptions, dead and late schedules,"
+                        + " leaked pools and threads, and pools that block the exit.");
         if (total(Counter.LOST) > 0) {
-            lines.add(Text.count(total(Counter.LOST), "event") + " were lost. Totals are exact, but a fault that shows only in times may have been missed.");
+            lines.add(Text.count(total(Counter.LOST), "event")
+                    + " were lost. Totals are exact, but a fault that shows only in times may have been missed.");
         }
         if (run.history.info().attached()) {
             lines.add("pooltrace attached to a running JVM, and knows nothing of the time before.");

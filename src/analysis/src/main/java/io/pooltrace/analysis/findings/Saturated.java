@@ -1,12 +1,13 @@
 package io.pooltrace.analysis.findings;
 
-import io.pooltrace.recording.Counter;
-import java.util.List;
-import io.pooltrace.recording.Settings;
-import io.pooltrace.recording.text.Text;
-import io.pooltrace.recording.Summary.Window;
-import static io.pooltrace.analysis.findings.Subject.SECOND;
 import static io.pooltrace.analysis.findings.Subject.MILLISECOND;
+import static io.pooltrace.analysis.findings.Subject.SECOND;
+
+import io.pooltrace.recording.Counter;
+import io.pooltrace.recording.Settings;
+import io.pooltrace.recording.Summary.Window;
+import io.pooltrace.recording.text.Text;
+import java.util.List;
 
 /** Rejections with every worker busy. Tomcat never rejects, so there it is requests that wait for its last thread. */
 final class Saturated implements Rule {
@@ -39,23 +40,33 @@ final class Saturated implements Rule {
         Window all = focus.merged();
         long rejected = Refusals.count(episodes);
         long lost = refusals.neverRan(episodes);
-        boolean grave = lost - pool.total(Counter.DISCARDED) >= CRITICAL_TASKS && episodes.stream().anyMatch(Saturated::isGrave);
+        boolean grave = lost - pool.total(Counter.DISCARDED) >= CRITICAL_TASKS
+                && episodes.stream().anyMatch(Saturated::isGrave);
         Severity severity = lost == 0 ? Severity.NOTE : grave ? Severity.CRITICAL : Severity.WARNING;
         String what = pool.name() + " rejected " + Text.count(rejected, "task");
         Draft draft = new Draft(ID, severity, pool, what).during(episodes, focus);
         if (2 * focus.count(Counter.REJECTED_NO_THREAD) > Refusals.forRoom(all)) {
             draft.because("its queue was full and no new thread could be started")
-                    .advice("Check why the thread factory gives no thread, and the process's limits on threads and memory.");
+                    .advice(
+                            "Check why the thread factory gives no thread, and the process's limits on threads and memory.");
         } else {
             boolean allBusy = pool.isShared() || all.peak().busy() >= all.peak().workers();
-            draft.what += allBusy ? " with " + Phrases.allWorkers(all.settings().max()) + " busy" : " with its queue full";
+            draft.what +=
+                    allBusy ? " with " + Phrases.allWorkers(all.settings().max()) + " busy" : " with its queue full";
             Overload overload = new Overload(pool, focus);
             overload.explain(draft);
-            draft.advice(lost == 0 ? "Nothing, if the submitter may wait. Otherwise: " + overload.remedy() : overload.remedy());
+            draft.advice(
+                    lost == 0
+                            ? "Nothing, if the submitter may wait. Otherwise: " + overload.remedy()
+                            : overload.remedy());
         }
-        draft.evidence(Text.percent(Math.min(Refusals.forRoom(all), focus.count(Counter.SUBMITTED)), focus.count(Counter.SUBMITTED)) + " of "
+        draft.evidence(Text.percent(
+                        Math.min(Refusals.forRoom(all), focus.count(Counter.SUBMITTED)), focus.count(Counter.SUBMITTED))
+                + " of "
                 + Text.count(focus.count(Counter.SUBMITTED), "submission") + " met a full pool"
-                + (focus.longestWait() < MILLISECOND ? "." : ", and accepted tasks waited up to " + Text.duration(focus.longestWait()) + "."));
+                + (focus.longestWait() < MILLISECOND
+                        ? "."
+                        : ", and accepted tasks waited up to " + Text.duration(focus.longestWait()) + "."));
         refusals.describe(draft, episodes, focus);
         return draft.explains(pool.id(), QueueGrowing.ID, StuckTask.ID, ThreadChurn.ID);
     }
@@ -75,7 +86,8 @@ final class Saturated implements Rule {
         Draft draft = new Draft(ID, Severity.WARNING, pool, what).during(episodes, focus);
         Overload overload = new Overload(pool, focus);
         overload.explain(draft);
-        return draft.evidence("Tomcat queues what it cannot run, and its queue reached " + Text.count(focus.merged().peak().depth()) + ".")
+        return draft.evidence("Tomcat queues what it cannot run, and its queue reached "
+                        + Text.count(focus.merged().peak().depth()) + ".")
                 .advice(overload.remedy())
                 .explains(pool.id(), QueueGrowing.ID, StuckTask.ID);
     }

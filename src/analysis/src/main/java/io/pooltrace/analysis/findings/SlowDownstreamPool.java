@@ -1,16 +1,17 @@
 package io.pooltrace.analysis.findings;
 
-import io.pooltrace.recording.Summary.ChildLoad;
-import java.util.Comparator;
+import static io.pooltrace.analysis.findings.Subject.MILLISECOND;
+
 import io.pooltrace.recording.Counter;
+import io.pooltrace.recording.Evidence.WorkerGroup;
+import io.pooltrace.recording.Settings;
+import io.pooltrace.recording.Summary.ChildLoad;
+import io.pooltrace.recording.Summary.Window;
+import io.pooltrace.recording.text.Text;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
-import io.pooltrace.recording.Settings;
-import io.pooltrace.recording.text.Text;
 import java.util.TreeSet;
-import io.pooltrace.recording.Summary.Window;
-import io.pooltrace.recording.Evidence.WorkerGroup;
-import static io.pooltrace.analysis.findings.Subject.MILLISECOND;
 
 /** A pool's run time is mostly its tasks' children waiting in another pool's queue. That other pool is to blame. */
 final class SlowDownstreamPool implements Rule {
@@ -35,7 +36,8 @@ final class SlowDownstreamPool implements Rule {
         }
         for (int series : downstream) {
             Subject child = parent.run.subject(series);
-            List<Stretch> episodes = parent.episodes(window -> waitFor(series, window) > MOSTLY / 2 * window.busyMicros());
+            List<Stretch> episodes =
+                    parent.episodes(window -> waitFor(series, window) > MOSTLY / 2 * window.busyMicros());
             episodes.removeIf(episode -> !isHeldUp(parent, episode, series));
             if (child != null && !episodes.isEmpty()) {
                 found.add(describe(parent, child, episodes));
@@ -53,7 +55,9 @@ final class SlowDownstreamPool implements Rule {
 
     /** A wait is counted when it ends, so it may have begun before the episode's windows. */
     private static long runTime(Stretch episode) {
-        return Math.max(episode.sum(Window::busyMicros), episode.sum(window -> window.runs().sum()));
+        return Math.max(
+                episode.sum(Window::busyMicros),
+                episode.sum(window -> window.runs().sum()));
     }
 
     private static boolean isHeldUp(Subject parent, Stretch episode, int series) {
@@ -67,7 +71,10 @@ final class SlowDownstreamPool implements Rule {
     }
 
     private static List<WorkerGroup> groups(Subject pool, Stretch episode) {
-        return pool.samples.subList(Timed.upTo(pool.samples, episode.start()), Timed.upTo(pool.samples, episode.end())).stream()
+        return pool
+                .samples
+                .subList(Timed.upTo(pool.samples, episode.start()), Timed.upTo(pool.samples, episode.end()))
+                .stream()
                 .flatMap(sample -> sample.groups().stream())
                 .toList();
     }
@@ -86,31 +93,42 @@ final class SlowDownstreamPool implements Rule {
         Stretch below = child.during(focus.start(), focus.end());
         Draft draft = new Draft(ID, Severity.WARNING, child, child.name() + " holds up " + parent.name())
                 .during(episodes, focus)
-                .because(Text.percent(waited, runTime(focus)) + " of the run time in " + parent.name() + " is spent waiting in the queue of " + child.name())
+                .because(Text.percent(waited, runTime(focus)) + " of the run time in " + parent.name()
+                        + " is spent waiting in the queue of " + child.name())
                 .blame(child.info().site())
-                .evidence("A task of " + parent.name() + " ran for " + Text.duration(runTime(focus) / finished) + " on average, and for "
-                        + Text.duration(waited / finished) + " of that its child was queued.")
-                .advice("Give " + child.name() + " more workers, or make its tasks faster; more threads in " + parent.name()
-                        + " would only wait too. Try " + Phrases.whatIf(child, sizeFor(child, focus)) + ".");
+                .evidence("A task of " + parent.name() + " ran for " + Text.duration(runTime(focus) / finished)
+                        + " on average, and for " + Text.duration(waited / finished) + " of that its child was queued.")
+                .advice("Give " + child.name() + " more workers, or make its tasks faster; more threads in "
+                        + parent.name() + " would only wait too. Try " + Phrases.whatIf(child, sizeFor(child, focus))
+                        + ".");
         if (!below.isEmpty()) {
             Window all = below.merged();
             draft.evidence(child.name() + " had " + Text.count(all.peak().workers(), "worker") + ", ran a task in "
-                            + Text.duration(all.runs().percentile(50)) + " and queued up to " + Text.count(all.peak().depth()) + ".")
+                            + Text.duration(all.runs().percentile(50)) + " and queued up to "
+                            + Text.count(all.peak().depth()) + ".")
                     .evidence(Phrases.settings(child, all.settings()));
         }
-        groups(parent, focus).stream().filter(SlowDownstreamPool::mayAwaitChild).max(Comparator.comparingInt(WorkerGroup::workers))
+        groups(parent, focus).stream()
+                .filter(SlowDownstreamPool::mayAwaitChild)
+                .max(Comparator.comparingInt(WorkerGroup::workers))
                 .ifPresentOrElse(
-                        group -> draft.evidence("Workers of " + parent.name() + " were seen in " + Phrases.place(group.frame()) + ", " + Phrases.doing(group) + "."),
-                        () -> draft.caveat("No stack sample shows the wait. It is inferred from parents that outlast their children's time in the queue."));
+                        group -> draft.evidence("Workers of " + parent.name() + " were seen in "
+                                + Phrases.place(group.frame()) + ", " + Phrases.doing(group) + "."),
+                        () -> draft.caveat(
+                                "No stack sample shows the wait. It is inferred from parents that outlast their children's time in the queue."));
         draft.series.add(parent.id());
         draft.variant = parent.name();
         draft.waitsFor.add(child.id());
-        return draft.timed().explainsBacklog(parent.id()).explainsBacklog(child.id()).explains(parent.id(), ID, StuckTask.ID, ThreadExplosion.ID);
+        return draft.timed()
+                .explainsBacklog(parent.id())
+                .explainsBacklog(child.id())
+                .explains(parent.id(), ID, StuckTask.ID, ThreadExplosion.ID);
     }
 
     private static String sizeFor(Subject child, Stretch focus) {
         Settings settings = child.series.settings();
-        long workers = Math.max(2L * settings.core(), focus.max(window -> window.peak().busy()));
+        long workers =
+                Math.max(2L * settings.core(), focus.max(window -> window.peak().busy()));
         return "--core " + workers + " --max " + Math.max(workers, settings.max());
     }
 }

@@ -1,12 +1,13 @@
 package io.pooltrace.analysis.findings;
 
-import java.util.ArrayList;
+import static io.pooltrace.analysis.findings.Subject.SECOND;
+
 import io.pooltrace.recording.Durations;
-import java.util.List;
 import io.pooltrace.recording.Evidence.WaitKind;
 import io.pooltrace.recording.Evidence.WorkerGroup;
 import io.pooltrace.recording.Evidence.WorkerSample;
-import static io.pooltrace.analysis.findings.Subject.SECOND;
+import java.util.ArrayList;
+import java.util.List;
 
 /**
  * The workers that one sample found held by a task with no sign of progress.
@@ -43,7 +44,8 @@ record Stall(WorkerSample sample, List<WorkerGroup> groups, long until) {
         if (running < STUCK) {
             return false;
         }
-        Durations runs = pool.whole().isEmpty() ? Durations.EMPTY : pool.whole().merged().runs();
+        Durations runs =
+                pool.whole().isEmpty() ? Durations.EMPTY : pool.whole().merged().runs();
         // Where wave after wave of tasks takes about this long, it is the nature of the work.
         long alike = Stretch.longerThan(running / 3, runs);
         if (alike > 0 && alike > pool.whole().merged().peak().workers() && 4 * alike >= runs.count()) {
@@ -69,7 +71,8 @@ record Stall(WorkerSample sample, List<WorkerGroup> groups, long until) {
     }
 
     long since() {
-        return sample.time() - groups.stream().mapToLong(WorkerGroup::longestMicros).max().orElse(0);
+        return sample.time()
+                - groups.stream().mapToLong(WorkerGroup::longestMicros).max().orElse(0);
     }
 
     long micros() {

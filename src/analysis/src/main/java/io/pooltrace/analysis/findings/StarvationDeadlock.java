@@ -1,20 +1,21 @@
 package io.pooltrace.analysis.findings;
 
+import static io.pooltrace.analysis.findings.Subject.SECOND;
+
+import io.pooltrace.recording.Evidence.Awaited;
+import io.pooltrace.recording.Evidence.WaitKind;
+import io.pooltrace.recording.Evidence.WorkerGroup;
+import io.pooltrace.recording.Evidence.WorkerSample;
+import io.pooltrace.recording.store.Span;
+import io.pooltrace.recording.text.Text;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import io.pooltrace.recording.Evidence.Awaited;
-import java.util.stream.Collectors;
 import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import io.pooltrace.recording.store.Span;
-import io.pooltrace.recording.text.Text;
-import io.pooltrace.recording.Evidence.WaitKind;
-import io.pooltrace.recording.Evidence.WorkerGroup;
-import io.pooltrace.recording.Evidence.WorkerSample;
-import static io.pooltrace.analysis.findings.Subject.SECOND;
+import java.util.stream.Collectors;
 
 /** Every worker waits for tasks that only these same workers could run, in one pool or in a cycle of pools. */
 final class StarvationDeadlock implements Rule {
@@ -35,8 +36,13 @@ final class StarvationDeadlock implements Rule {
             // Every pool of a cycle finds it, and the oldest reports it.
             if (!members.isEmpty() && members.keySet().stream().allMatch(member -> member.id() >= pool.id())) {
                 draft = describe(pool, sample, members);
-                long since = sample.time() - sample.groups().stream().mapToLong(WorkerGroup::shortestMicros).min().orElse(0);
-                earlier.add(draft.during(since, until, last && pool.series.gauges().workers() > 0).focus);
+                long since = sample.time()
+                        - sample.groups().stream()
+                                .mapToLong(WorkerGroup::shortestMicros)
+                                .min()
+                                .orElse(0);
+                earlier.add(
+                        draft.during(since, until, last && pool.series.gauges().workers() > 0).focus);
             }
         }
         if (draft != null) {
@@ -49,7 +55,8 @@ final class StarvationDeadlock implements Rule {
         return sample.idle() == 0
                 && !sample.groups().isEmpty()
                 && (sampled(sample) >= sample.workers() || pool.heldUntil(sample) - sample.time() >= INFERRED_AFTER)
-                && sample.groups().stream().allMatch(group -> group.waits().awaited() != null || waitsForOwnChildren(pool, sample, group));
+                && sample.groups().stream()
+                        .allMatch(group -> group.waits().awaited() != null || waitsForOwnChildren(pool, sample, group));
     }
 
     private static int sampled(WorkerSample sample) {
@@ -60,7 +67,10 @@ final class StarvationDeadlock implements Rule {
     private static boolean waitsForOwnChildren(Subject pool, WorkerSample sample, WorkerGroup group) {
         WaitKind kind = group.waits().kind();
         String frame = group.frame();
-        if ((kind != WaitKind.LATCH && kind != WaitKind.FUTURE) || frame == null || sample.depth() == 0 || group.stillMicros() < INFERRED_AFTER) {
+        if ((kind != WaitKind.LATCH && kind != WaitKind.FUTURE)
+                || frame == null
+                || sample.depth() == 0
+                || group.stillMicros() < INFERRED_AFTER) {
             return false;
         }
         long began = sample.time() - group.longestMicros();
@@ -82,9 +92,14 @@ final class StarvationDeadlock implements Rule {
             Subject member = unvisited.remove();
             for (WorkerGroup group : Objects.requireNonNull(members.get(member)).groups()) {
                 Awaited awaited = group.waits().awaited();
-                Subject next = awaited == null ? member : pool.run.subject(awaited.pool().series());
+                Subject next = awaited == null
+                        ? member
+                        : pool.run.subject(awaited.pool().series());
                 // The pools of a shared series cannot be told apart by their samples' order.
-                if (next == null || (awaited != null && next.isShared() && awaited.pool().id() != sample.pool().id())) {
+                if (next == null
+                        || (awaited != null
+                                && next.isShared()
+                                && awaited.pool().id() != sample.pool().id())) {
                     return Map.of();
                 }
                 closes |= next.equals(pool);
@@ -103,16 +118,23 @@ final class StarvationDeadlock implements Rule {
     }
 
     private static Draft describe(Subject pool, WorkerSample sample, Map<Subject, WorkerSample> members) {
-        List<WorkerGroup> groups = members.values().stream().flatMap(each -> each.groups().stream()).toList();
+        List<WorkerGroup> groups = members.values().stream()
+                .flatMap(each -> each.groups().stream())
+                .toList();
         boolean timed = groups.stream().anyMatch(group -> group.waits().timed());
         WorkerGroup first = sample.groups().get(0);
         String names = members.keySet().stream().map(Subject::name).collect(Collectors.joining(" and "));
-        Draft draft = new Draft(ID, timed ? Severity.WARNING : Severity.CRITICAL, pool,
+        Draft draft = new Draft(
+                        ID,
+                        timed ? Severity.WARNING : Severity.CRITICAL,
+                        pool,
                         names + (members.size() == 1 ? " is " : " are ") + (timed ? "starved" : "deadlocked"))
-                .because(members.size() == 1
-                        ? Phrases.allWorkers(sample.workers()) + (sample.workers() == 1 ? " waits in " : " wait in ") + Phrases.place(first.frame())
-                                + " for tasks that are queued in the same pool"
-                        : "all their workers wait for tasks that are queued in another of these pools")
+                .because(
+                        members.size() == 1
+                                ? Phrases.allWorkers(sample.workers())
+                                        + (sample.workers() == 1 ? " waits in " : " wait in ")
+                                        + Phrases.place(first.frame()) + " for tasks that are queued in the same pool"
+                                : "all their workers wait for tasks that are queued in another of these pools")
                 .blame(first.frame(), first.stack())
                 .advice((members.size() == 1
                                 ? "Run the inner tasks on a pool of their own"
@@ -123,19 +145,22 @@ final class StarvationDeadlock implements Rule {
                 draft.evidence(member.name() + " has " + Phrases.where(group, seen) + ".");
             }
             if (seen.depth() > 0) {
-                draft.evidence(member.name() + " has " + Text.count(seen.depth(), "queued task") + " and no worker left to run "
-                        + (seen.depth() == 1 ? "it." : "them."));
+                draft.evidence(member.name() + " has " + Text.count(seen.depth(), "queued task")
+                        + " and no worker left to run " + (seen.depth() == 1 ? "it." : "them."));
             }
             draft.series.add(member.id());
             draft.explainsBacklog(member.id()).explains(member.id(), StuckTask.ID, SlowDownstreamPool.ID);
             if (sampled(seen) < seen.workers()) {
-                draft.caveat("Only " + Phrases.workers(sampled(seen), seen.workers()) + " of " + member.name() + " were sampled; none of the others finished a task.");
+                draft.caveat("Only " + Phrases.workers(sampled(seen), seen.workers()) + " of " + member.name()
+                        + " were sampled; none of the others finished a task.");
             }
         });
         if (timed) {
             draft.caveat("The waits have a timeout, so the pool moves again each time one expires.");
         }
-        if (groups.stream().map(group -> group.waits().awaited()).anyMatch(awaited -> awaited == null || !awaited.certain())) {
+        if (groups.stream()
+                .map(group -> group.waits().awaited())
+                .anyMatch(awaited -> awaited == null || !awaited.certain())) {
             draft.caveat("That the wait needs those queued tasks is inferred, not seen.");
         }
         return draft;

@@ -3,11 +3,11 @@ package io.pooltrace.analysis.findings;
 import io.pooltrace.recording.Counter;
 import io.pooltrace.recording.Durations;
 import io.pooltrace.recording.Summary.KindLoad;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.function.ToLongFunction;
 import io.pooltrace.recording.Summary.Window;
 import io.pooltrace.recording.Windows;
+import java.util.List;
+import java.util.function.ToLongFunction;
+import org.jspecify.annotations.Nullable;
 
 /** Consecutive windows of one series. Only its counts may be asked for if it is empty. */
 final class Stretch {

@@ -1,20 +1,21 @@
 package io.pooltrace.analysis.findings;
 
-import java.util.ArrayList;
+import static io.pooltrace.analysis.findings.Subject.MILLISECOND;
+import static io.pooltrace.analysis.findings.Subject.SECOND;
+
 import io.pooltrace.recording.Evidence.Awaited;
-import java.util.Collections;
-import java.util.Comparator;
-import java.util.List;
-import io.pooltrace.recording.PoolInfo;
-import io.pooltrace.recording.Settings;
-import io.pooltrace.recording.store.Span;
-import io.pooltrace.recording.Task;
-import io.pooltrace.recording.text.Text;
 import io.pooltrace.recording.Evidence.WaitKind;
 import io.pooltrace.recording.Evidence.WorkerGroup;
 import io.pooltrace.recording.Evidence.WorkerSample;
-import static io.pooltrace.analysis.findings.Subject.SECOND;
-import static io.pooltrace.analysis.findings.Subject.MILLISECOND;
+import io.pooltrace.recording.PoolInfo;
+import io.pooltrace.recording.Settings;
+import io.pooltrace.recording.Task;
+import io.pooltrace.recording.store.Span;
+import io.pooltrace.recording.text.Text;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
 
 /** Tasks hold workers with no progress, while others wait or the pool loses one worker after another. */
 final class StuckTask implements Rule {
@@ -38,8 +39,11 @@ final class StuckTask implements Rule {
             return;
         }
         Stall last = Timed.last(harmful);
-        boolean ongoing = last.sample().time() == Timed.last(pool.samples).time() && pool.series.gauges().workers() > 0;
-        Stall stall = ongoing ? last : Collections.max(harmful, Comparator.comparingLong(each -> each.micros() * each.workers()));
+        boolean ongoing = last.sample().time() == Timed.last(pool.samples).time()
+                && pool.series.gauges().workers() > 0;
+        Stall stall = ongoing
+                ? last
+                : Collections.max(harmful, Comparator.comparingLong(each -> each.micros() * each.workers()));
         Draft draft = describe(pool, stall, ongoing);
         for (Stall each : harmful) {
             draft.spans.add(new Span(each.since(), each.until()));
@@ -59,53 +63,68 @@ final class StuckTask implements Rule {
     }
 
     private static boolean rejectedSince(Subject pool, long time, Stall stall) {
-        return pool.during(time, stall.until()).sum(Refusals::forRoom) > 0 || (pool.isTomcat() && stall.sample().depth() > 0);
+        return pool.during(time, stall.until()).sum(Refusals::forRoom) > 0
+                || (pool.isTomcat() && stall.sample().depth() > 0);
     }
 
     private static boolean delaysOthers(Subject pool, Stall stall) {
         WorkerSample sample = stall.sample();
         boolean loops = stall.largest().waits().kind() == WaitKind.QUEUE;
         // A scheduler's queue holds tasks that are not due, so its depth says nothing.
-        if (pool.info().scheduled() || sample.idle() > 0 || !(stall.holdsAll() || (!loops && 2 * stall.workers() >= sample.workers()))) {
+        if (pool.info().scheduled()
+                || sample.idle() > 0
+                || !(stall.holdsAll() || (!loops && 2 * stall.workers() >= sample.workers()))) {
             return false;
         }
         Stretch around = around(pool, stall);
-        boolean waiting = around.longestWait() >= LONG_WAIT || (sample.depth() > 0 && stall.holdsAll() && around.longestWait() == 0);
+        boolean waiting = around.longestWait() >= LONG_WAIT
+                || (sample.depth() > 0 && stall.holdsAll() && around.longestWait() == 0);
         return waiting || rejectedSince(pool, Math.max(stall.since() + 2 * SECOND, sample.time() - 2 * SECOND), stall);
     }
 
     private static boolean drainsPool(Subject pool, Stall stall) {
         WorkerGroup group = stall.largest();
         Settings settings = pool.series.settings();
-        int limit = pool.capacity() == PoolInfo.UNBOUNDED && !pool.isTomcat() ? Math.max(1, settings.core()) : settings.max();
+        int limit = pool.capacity() == PoolInfo.UNBOUNDED && !pool.isTomcat()
+                ? Math.max(1, settings.core())
+                : settings.max();
         return group.workers() >= 2
                 && 2L * group.workers() >= limit
                 && group.longestMicros() - group.shortestMicros() >= STAGGERED
                 && group.waits().kind() != WaitKind.QUEUE
                 && group.stillMicros() > 0
                 && !Stall.isWorking(group)
-                && pool.whole().kinds().stream().anyMatch(load -> load.finished() > 0 && load.kind().type().equals(group.kind().type()));
+                && pool.whole().kinds().stream()
+                        .anyMatch(load -> load.finished() > 0
+                                && load.kind().type().equals(group.kind().type()));
     }
 
     private static Draft describe(Subject pool, Stall stall, boolean ongoing) {
         WorkerSample sample = stall.sample();
         WorkerGroup group = stall.largest();
         boolean grave = stall.holdsAll() && stall.micros() >= CRITICAL_MICROS && delaysOthers(pool, stall);
-        String what = pool.name() + (ongoing ? " has had " : " had ") + Phrases.workers(stall.workers(), sample.workers())
-                + " stuck for " + (group.longestMicros() - group.shortestMicros() >= STAGGERED ? "up to " : "") + Text.duration(stall.micros());
+        String what =
+                pool.name() + (ongoing ? " has had " : " had ") + Phrases.workers(stall.workers(), sample.workers())
+                        + " stuck for " + (group.longestMicros() - group.shortestMicros() >= STAGGERED ? "up to " : "")
+                        + Text.duration(stall.micros());
         Draft draft = new Draft(ID, grave ? Severity.CRITICAL : Severity.WARNING, pool, what)
                 .because(Phrases.place(group.frame()) + (ongoing ? " is " : " was ") + Phrases.doing(group))
                 .blame(group.frame(), group.stack())
                 .advice(remedy(group));
         if (!delaysOthers(pool, stall)) {
-            draft.evidence("They got stuck one after another, while tasks of the same type finished. When the last is taken, the pool stops.");
+            draft.evidence(
+                    "They got stuck one after another, while tasks of the same type finished. When the last is taken, the pool stops.");
         } else if (sample.depth() > 0) {
             long waited = around(pool, stall).longestWait();
-            draft.evidence(Text.count(sample.depth(), "task") + " waited behind them" + (waited == 0 ? "." : ", for up to " + Text.duration(waited) + "."));
+            draft.evidence(Text.count(sample.depth(), "task") + " waited behind them"
+                    + (waited == 0 ? "." : ", for up to " + Text.duration(waited) + "."));
         }
         for (WorkerGroup each : stall.groups()) {
             draft.evidence(Phrases.capital(Phrases.where(each, sample)) + "; longest is " + each.thread()
-                    + (each.task() == Task.NONE ? "" : " with task " + each.task() + " (" + Phrases.task(each.kind().type()) + ")")
+                    + (each.task() == Task.NONE
+                            ? ""
+                            : " with task " + each.task() + " ("
+                                    + Phrases.task(each.kind().type()) + ")")
                     + (each.cpuPercent() < 0 ? "." : ", at " + each.cpuPercent() + "% CPU."));
             Awaited awaited = each.waits().awaited();
             if (awaited != null && awaited.pool().series() != pool.id()) {
@@ -122,7 +141,8 @@ final class StuckTask implements Rule {
         return switch (group.waits().kind()) {
             case IO -> "Set a connect and read timeout on that call, and check the service or disk at the other end.";
             case LOCK -> "Find why the lock is held so long, and move slow work out from under it.";
-            case QUEUE -> "A loop that never ends needs a thread of its own. Take it out of this pool, or add a worker for each.";
+            case QUEUE ->
+                "A loop that never ends needs a thread of its own. Take it out of this pool, or add a worker for each.";
             case NONE -> "Check that this loop can end. If it is long by design, give it a pool of its own.";
             case SLEEP -> "Put a limit on this sleep or retry loop, or schedule the retry instead of holding a worker.";
             case FUTURE, LATCH, OTHER -> "Wait with a timeout there, and find why what it waits for does not come.";

@@ -1,24 +1,24 @@
 package io.pooltrace.analysis.findings;
 
-import io.pooltrace.recording.Evidence.AbandonedWaiters;
-import java.util.ArrayList;
-import io.pooltrace.recording.Evidence.CancelledTasks;
-import java.util.Collections;
-import java.util.Comparator;
+import io.pooltrace.analysis.Series;
 import io.pooltrace.recording.Counter;
 import io.pooltrace.recording.Counts;
 import io.pooltrace.recording.Durations;
 import io.pooltrace.recording.Event;
 import io.pooltrace.recording.EventType;
+import io.pooltrace.recording.Evidence.AbandonedWaiters;
+import io.pooltrace.recording.Evidence.CancelledTasks;
 import io.pooltrace.recording.Evidence.FutureFailures;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import io.pooltrace.recording.PoolInfo;
-import java.util.function.Predicate;
-import io.pooltrace.analysis.Series;
-import java.util.function.ToLongFunction;
-import io.pooltrace.recording.Summary.Window;
 import io.pooltrace.recording.Evidence.WorkerSample;
+import io.pooltrace.recording.PoolInfo;
+import io.pooltrace.recording.Summary.Window;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.function.ToLongFunction;
+import org.jspecify.annotations.Nullable;
 
 /** One series with all that is known of it. */
 final class Subject {
@@ -65,8 +65,20 @@ final class Subject {
         long end = Math.max(start + 1, series.status().time());
         List<Window> windows = new ArrayList<>(closed);
         windows.add(new Window(
-                Math.max(start, end - SECOND), end, series.id(), series.settings(), rest, series.gauges(),
-                series.gauges(), 0, 0, Durations.EMPTY, Durations.EMPTY, List.of(), List.of(), List.of()));
+                Math.max(start, end - SECOND),
+                end,
+                series.id(),
+                series.settings(),
+                rest,
+                series.gauges(),
+                series.gauges(),
+                0,
+                0,
+                Durations.EMPTY,
+                Durations.EMPTY,
+                List.of(),
+                List.of(),
+                List.of()));
         return windows;
     }
 
@@ -127,7 +139,8 @@ final class Subject {
     Stretch during(long from, long to) {
         int first = Timed.upTo(windows, from);
         int end = Math.max(first, Timed.upTo(windows, to));
-        return new Stretch(windows, first, end < windows.size() && windows.get(end).start() < to ? end + 1 : end);
+        return new Stretch(
+                windows, first, end < windows.size() && windows.get(end).start() < to ? end + 1 : end);
     }
 
     /** The runs of windows that pass the test, with the short gaps between them. */

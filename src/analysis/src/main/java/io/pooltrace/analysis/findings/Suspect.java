@@ -1,13 +1,13 @@
 package io.pooltrace.analysis.findings;
 
-import java.util.Comparator;
-import io.pooltrace.recording.Summary.KindLoad;
-import java.util.List;
 import io.pooltrace.analysis.Load;
-import org.jspecify.annotations.Nullable;
+import io.pooltrace.recording.Summary.KindLoad;
 import io.pooltrace.recording.TaskKind;
 import io.pooltrace.recording.text.Text;
+import java.util.Comparator;
+import java.util.List;
 import java.util.function.ToLongFunction;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The tasks of one type that weigh most by some measure.
@@ -23,7 +23,9 @@ record Suspect(String type, @Nullable String site, double share) {
         if (heaviest == null || heaviest.name().equals(TaskKind.UNKNOWN.type())) {
             return null;
         }
-        long all = types.stream().mapToLong(load -> Math.max(0, weight.applyAsLong(load))).sum();
+        long all = types.stream()
+                .mapToLong(load -> Math.max(0, weight.applyAsLong(load)))
+                .sum();
         return ofType(heaviest.name(), kinds, weight, (double) weight.applyAsLong(heaviest) / all);
     }
 
@@ -31,11 +33,17 @@ record Suspect(String type, @Nullable String site, double share) {
         List<Load> sites = Load.rank(kinds, kind -> kind.type().equals(type) ? kind.site() : null);
         Load site = heaviest(sites, weight);
         // With one sampled site, the submissions that were not sampled most likely came from there too.
-        return new Suspect(type, site != null ? site.name() : sites.size() == 1 ? sites.get(0).name() : null, share);
+        return new Suspect(
+                type,
+                site != null ? site.name() : sites.size() == 1 ? sites.get(0).name() : null,
+                share);
     }
 
     private static @Nullable Load heaviest(List<Load> loads, ToLongFunction<Load> weight) {
-        return loads.stream().filter(load -> weight.applyAsLong(load) > 0).max(Comparator.comparingLong(weight)).orElse(null);
+        return loads.stream()
+                .filter(load -> weight.applyAsLong(load) > 0)
+                .max(Comparator.comparingLong(weight))
+                .orElse(null);
     }
 
     static @Nullable String siteOf(@Nullable Suspect suspect) {
@@ -52,7 +60,8 @@ record Suspect(String type, @Nullable String site, double share) {
 
     /** As {@code 80% of the arrivals: Checkout tasks, most often submitted at Orders.place:25 (sampled).} */
     String madeUp(String whole) {
-        return Text.percent(share, 1) + " of " + whole + ": " + (Phrases.isLambda(type) ? Phrases.task(type) : Phrases.task(type) + " tasks")
+        return Text.percent(share, 1) + " of " + whole + ": "
+                + (Phrases.isLambda(type) ? Phrases.task(type) : Phrases.task(type) + " tasks")
                 + (site != null ? ", most often submitted at " + Phrases.place(site) + " (sampled)." : ".");
     }
 }

@@ -1,9 +1,10 @@
 package io.pooltrace.analysis.findings;
 
-import io.pooltrace.recording.Evidence.FutureFailures;
-import java.util.List;
-import io.pooltrace.recording.text.Text;
 import static io.pooltrace.analysis.findings.Subject.SECOND;
+
+import io.pooltrace.recording.Evidence.FutureFailures;
+import io.pooltrace.recording.text.Text;
+import java.util.List;
 
 /** A future holds an exception that nobody has read, so it was neither logged nor handled. */
 final class SwallowedException implements Rule {
@@ -23,18 +24,22 @@ final class SwallowedException implements Rule {
     }
 
     private static Draft describe(Subject pool, FutureFailures failures, long unread) {
-        String what = Text.count(unread, "task") + " in " + pool.name() + " failed with " + Failures.name(failures) + ", and nobody saw it";
+        String what = Text.count(unread, "task") + " in " + pool.name() + " failed with " + Failures.name(failures)
+                + ", and nobody saw it";
         Draft draft = new Draft(ID, Severity.WARNING, pool, what)
                 .during(failures.first(), failures.last(), pool.isOpen() && pool.run.end() - failures.last() <= RECENT)
                 .because("the exception is kept in a future that was never read")
-                .advice("Read the future (get, join, exceptionally or whenComplete), or catch and log inside the task."
-                        + " If no result is needed, use execute instead of submit: then the exception reaches the thread's handler.");
+                .advice(
+                        "Read the future (get, join, exceptionally or whenComplete), or catch and log inside the task."
+                                + " If no result is needed, use execute instead of submit: then the exception reaches the thread's handler.");
         Failures.show(draft, failures);
         if (failures.read() > 0) {
-            draft.evidence(Text.count(failures.read()) + " more of the same " + (failures.read() == 1 ? "was" : "were") + " read.");
+            draft.evidence(Text.count(failures.read()) + " more of the same " + (failures.read() == 1 ? "was" : "were")
+                    + " read.");
         }
         if (failures.overdue() > 0) {
-            draft.caveat("The application still holds " + Text.count(failures.overdue()) + " of the futures, and may yet read them.");
+            draft.caveat("The application still holds " + Text.count(failures.overdue())
+                    + " of the futures, and may yet read them.");
         }
         return draft;
     }

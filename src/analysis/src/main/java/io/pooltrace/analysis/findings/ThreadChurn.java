@@ -1,12 +1,13 @@
 package io.pooltrace.analysis.findings;
 
+import static io.pooltrace.analysis.findings.Subject.SECOND;
+
+import io.pooltrace.analysis.Load;
 import io.pooltrace.recording.Counter;
 import io.pooltrace.recording.Counts;
-import java.util.List;
-import io.pooltrace.analysis.Load;
-import io.pooltrace.recording.text.Text;
 import io.pooltrace.recording.Summary.Window;
-import static io.pooltrace.analysis.findings.Subject.SECOND;
+import io.pooltrace.recording.text.Text;
+import java.util.List;
 
 /** Workers keep ending and being started again, so the pool saves nothing. */
 final class ThreadChurn implements Rule {
@@ -31,20 +32,26 @@ final class ThreadChurn implements Rule {
         Stretch focus = pool.focus(episodes, ThreadChurn::restarts);
         Window all = focus.merged();
         boolean byFailure = 2 * focus.count(Counter.IDLE_EXITS) < focus.sum(ThreadChurn::exits);
-        String what = pool.name() + " started " + Text.count(starts(focus), "thread") + " in " + Text.duration(focus.micros())
-                + " but never had more than " + Text.count(all.peak().workers());
+        String what =
+                pool.name() + " started " + Text.count(starts(focus), "thread") + " in " + Text.duration(focus.micros())
+                        + " but never had more than " + Text.count(all.peak().workers());
         Draft draft = new Draft(ID, Severity.WARNING, pool, what)
                 .during(episodes, focus)
-                .evidence("They ran " + Text.count(focus.count(Counter.COMPLETED), "task") + ", and " + Text.count(focus.sum(ThreadChurn::exits)) + " of them ended.");
+                .evidence("They ran " + Text.count(focus.count(Counter.COMPLETED), "task") + ", and "
+                        + Text.count(focus.sum(ThreadChurn::exits)) + " of them ended.");
         if (byFailure) {
             Suspect suspect = Suspect.among(all.kinds(), Load::failed);
             draft.because((suspect == null ? "tasks" : suspect.tasks()) + " throw, and each exception ends a worker")
                     .blame(Suspect.siteOf(suspect))
-                    .advice("Catch the exception inside the task. `pooltrace log --event task-finished` shows which it is.");
+                    .advice(
+                            "Catch the exception inside the task. `pooltrace log --event task-finished` shows which it is.");
         } else {
-            draft.because("its keep-alive of " + Text.duration(all.settings().keepAliveMicros()) + " ends them just before they are needed again")
+            draft.because("its keep-alive of " + Text.duration(all.settings().keepAliveMicros())
+                            + " ends them just before they are needed again")
                     .blame(pool.info().site())
-                    .advice("Make the keep-alive longer than the gaps between tasks (60s is usual), or keep core threads. Try " + Phrases.whatIf(pool, "--keep-alive 60s") + ".");
+                    .advice(
+                            "Make the keep-alive longer than the gaps between tasks (60s is usual), or keep core threads. Try "
+                                    + Phrases.whatIf(pool, "--keep-alive 60s") + ".");
         }
         found.add(draft.evidence(Phrases.settings(pool, all.settings())));
     }
@@ -66,6 +73,8 @@ final class ThreadChurn implements Rule {
         long restarts = restarts(episode);
         return restarts >= LEAST_RESTARTS
                 && restarts >= LEAST_A_SECOND * episode.micros() / SECOND
-                && restarts >= LEAST_GENERATIONS * episode.max(window -> window.peak().workers());
+                && restarts
+                        >= LEAST_GENERATIONS
+                                * episode.max(window -> window.peak().workers());
     }
 }

@@ -1,11 +1,11 @@
 package io.pooltrace.analysis.findings;
 
-import java.util.List;
 import io.pooltrace.analysis.Load;
-import io.pooltrace.recording.text.Text;
-import io.pooltrace.recording.Summary.Window;
 import io.pooltrace.recording.Evidence.WorkerGroup;
 import io.pooltrace.recording.Evidence.WorkerSample;
+import io.pooltrace.recording.Summary.Window;
+import io.pooltrace.recording.text.Text;
+import java.util.List;
 
 /** A pool with no queue and no real maximum starts a thread for every task that finds none free. */
 final class ThreadExplosion implements Rule {
@@ -24,7 +24,10 @@ final class ThreadExplosion implements Rule {
 
     @Override
     public void examine(Subject pool, List<Draft> found) {
-        if (pool.series.settings().max() < NO_REAL_LIMIT || pool.isShared() || pool.info().scheduled() || pool.isTomcat()) {
+        if (pool.series.settings().max() < NO_REAL_LIMIT
+                || pool.isShared()
+                || pool.info().scheduled()
+                || pool.isTomcat()) {
             return;
         }
         List<Stretch> episodes = pool.episodes(window -> extra(window) >= MANY_AND_RISING);
@@ -36,16 +39,23 @@ final class ThreadExplosion implements Rule {
         Window all = focus.merged();
         int now = pool.series.gauges().workers();
         Suspect suspect = Suspect.among(all.kinds(), Load::submitted);
-        Draft draft = new Draft(ID, all.peak().workers() >= CRITICAL ? Severity.CRITICAL : Severity.WARNING, pool,
+        Draft draft = new Draft(
+                        ID,
+                        all.peak().workers() >= CRITICAL ? Severity.CRITICAL : Severity.WARNING,
+                        pool,
                         pool.name() + " grew to " + Text.count(all.peak().workers(), "thread"))
                 .during(episodes, focus)
-                .because("it starts one for every task that finds none free, and its maximum is " + Text.limit(all.settings().max()))
+                .because("it starts one for every task that finds none free, and its maximum is "
+                        + Text.limit(all.settings().max()))
                 .blame(Suspect.siteOf(suspect))
                 .evidence("Up to " + Text.count(all.peak().busy(), "task") + " ran at once"
-                        + (all.runs().count() == 0 ? ", and none finished." : ", for about " + Text.duration(all.runs().percentile(50)) + " each.")
+                        + (all.runs().count() == 0
+                                ? ", and none finished."
+                                : ", for about " + Text.duration(all.runs().percentile(50)) + " each.")
                         + " It now has " + Text.count(now, "thread") + ".")
-                .advice("Set a maximum that the machine and the services it calls can bear, with a bounded queue and a rejection policy."
-                        + " Put a timeout on what the tasks wait for.");
+                .advice(
+                        "Set a maximum that the machine and the services it calls can bear, with a bounded queue and a rejection policy."
+                                + " Put a timeout on what the tasks wait for.");
         draft.ongoing = pool.isOpen() && now - all.settings().core() >= MANY_AND_RISING;
         if (suspect != null) {
             draft.evidence(suspect.madeUp("arrivals"));
@@ -53,9 +63,11 @@ final class ThreadExplosion implements Rule {
         WorkerSample sample = Timed.at(pool.samples, focus.end());
         if (sample != null && sample.time() >= focus.start() && !sample.groups().isEmpty()) {
             WorkerGroup group = sample.groups().get(0);
-            draft.evidence("A sample found " + Phrases.where(group, sample) + ".").blame(group.frame(), group.stack());
+            draft.evidence("A sample found " + Phrases.where(group, sample) + ".")
+                    .blame(group.frame(), group.stack());
         }
-        found.add(draft.evidence(Phrases.settings(pool, all.settings())).explains(pool.id(), ThreadChurn.ID, StuckTask.ID, Saturated.ID));
+        found.add(draft.evidence(Phrases.settings(pool, all.settings()))
+                .explains(pool.id(), ThreadChurn.ID, StuckTask.ID, Saturated.ID));
     }
 
     private static long extra(Window window) {

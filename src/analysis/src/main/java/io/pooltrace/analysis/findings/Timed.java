@@ -1,8 +1,8 @@
 package io.pooltrace.analysis.findings;
 
+import io.pooltrace.recording.Summary;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import io.pooltrace.recording.Summary;
 
 /** Searches in summaries that are in time order. */
 final class Timed {

@@ -1,13 +1,8 @@
 package io.pooltrace.cli.diagnose;
 
-import io.pooltrace.analysis.findings.Diagnosis;
-import java.io.IOException;
-import java.util.List;
-import java.util.Locale;
-import org.jspecify.annotations.Nullable;
 import io.pooltrace.analysis.Series;
+import io.pooltrace.analysis.findings.Diagnosis;
 import io.pooltrace.analysis.findings.Severity;
-
 import io.pooltrace.cli.BadInput;
 import io.pooltrace.cli.Io;
 import io.pooltrace.cli.JsonOption;
@@ -15,6 +10,10 @@ import io.pooltrace.cli.PoolOption;
 import io.pooltrace.cli.Run;
 import io.pooltrace.cli.RunOptions;
 import io.pooltrace.cli.Subcommand;
+import java.io.IOException;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -60,7 +59,8 @@ final class DiagnoseCommand implements Subcommand {
     /** Rejections that no finding explains count as a warning. */
     private static boolean fails(Diagnosis diagnosis, Severity limit) {
         return (!diagnosis.healthy() && Severity.WARNING.atLeast(limit))
-                || diagnosis.findings().stream().anyMatch(finding -> finding.severity().atLeast(limit));
+                || diagnosis.findings().stream()
+                        .anyMatch(finding -> finding.severity().atLeast(limit));
     }
 
     private static Severity severity(String typed) {

@@ -1,17 +1,16 @@
 package io.pooltrace.cli.diagnose;
 
-import java.util.ArrayList;
 import io.pooltrace.analysis.findings.Diagnosis;
 import io.pooltrace.analysis.findings.Finding;
-import java.io.IOException;
-import java.util.List;
 import io.pooltrace.analysis.findings.Severity;
-import io.pooltrace.recording.text.Text;
-
 import io.pooltrace.capture.Sites;
 import io.pooltrace.cli.Io;
 import io.pooltrace.cli.Run;
 import io.pooltrace.cli.Style;
+import io.pooltrace.recording.text.Text;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
 
 /** A diagnosis for someone in a hurry: for each finding the sentence, the line and the remedy, and then the grounds. */
 final class DiagnosisText {
@@ -56,15 +55,15 @@ final class DiagnosisText {
     }
 
     private void headline(Finding finding) throws IOException {
-        Style style =
-                switch (finding.severity()) {
-                    case CRITICAL -> Style.CRITICAL;
-                    case WARNING -> Style.WARNING;
-                    case NOTE -> Style.PLAIN;
-                };
+        Style style = switch (finding.severity()) {
+            case CRITICAL -> Style.CRITICAL;
+            case WARNING -> Style.WARNING;
+            case NOTE -> Style.PLAIN;
+        };
         boolean ended = !Run.isGrowing(run.recording());
         String state = !finding.ongoing() ? "over" : ended ? "ongoing at the end" : "ongoing";
-        io.println(io.paint(style, finding.severity().name() + " " + finding.id()) + "  " + state + ", " + run.describe(finding.since(), finding.until()));
+        io.println(io.paint(style, finding.severity().name() + " " + finding.id()) + "  " + state + ", "
+                + run.describe(finding.since(), finding.until()));
         // On one line, however long, so that it can be searched for and pasted.
         io.println("  " + io.paint(Style.HEADING, Text.safe(finding.summary())));
     }
@@ -82,7 +81,9 @@ final class DiagnosisText {
         field("Pool", List.of(finding.pool() + (finding.site() == null ? "" : ", built at " + finding.site())));
         field("Evidence", finding.evidence());
         field("Stack", all ? finding.stack() : shorten(finding.stack()));
-        List<String> symptoms = finding.symptoms().stream().map(symptom -> symptom.id() + ": " + symptom.summary()).toList();
+        List<String> symptoms = finding.symptoms().stream()
+                .map(symptom -> symptom.id() + ": " + symptom.summary())
+                .toList();
         field("Led to", all ? symptoms : first(SHOWN_SYMPTOMS, symptoms));
         field("Caveat", finding.caveats());
     }
@@ -102,7 +103,10 @@ final class DiagnosisText {
         int frames = 0;
         for (int i = 0; i < stack.size(); i++) {
             String line = stack.get(i);
-            boolean entersJdk = frames == 0 && i + 1 < stack.size() && !Sites.isPlatform(stack.get(i + 1)) && !stack.get(i + 1).startsWith(CAUSED_BY);
+            boolean entersJdk = frames == 0
+                    && i + 1 < stack.size()
+                    && !Sites.isPlatform(stack.get(i + 1))
+                    && !stack.get(i + 1).startsWith(CAUSED_BY);
             if (line.startsWith(CAUSED_BY)) {
                 kept.add(line);
                 frames = 0;

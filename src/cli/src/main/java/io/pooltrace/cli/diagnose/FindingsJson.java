@@ -1,11 +1,10 @@
 package io.pooltrace.cli.diagnose;
 
+import com.fasterxml.jackson.core.JsonGenerator;
 import io.pooltrace.analysis.findings.Finding;
+import io.pooltrace.recording.text.Timestamps;
 import java.io.IOException;
 import java.util.List;
-import io.pooltrace.recording.text.Timestamps;
-
-import com.fasterxml.jackson.core.JsonGenerator;
 
 /** The JSON of {@code diagnose}. */
 public final class FindingsJson {

@@ -22,7 +22,10 @@ final class Monitors {
         monitors.add(new CancelledMonitor(budget));
         monitors.add(new AfterMainMonitor(budget));
         monitors.add(new JvmLoadMonitor(run));
+        LiveFindings findings = new LiveFindings(run, metrics != null);
+        monitors.add(findings);
         if (metrics != null) {
+            metrics.findingsFrom(findings::open);
             monitors.add(metrics);
         }
         return monitors;
