@@ -9,6 +9,7 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 
 import com.shop.Script;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.CompletableFuture;
@@ -44,9 +45,11 @@ public final class OldPools {
         POOLS.values().forEach(pool -> until(() -> pool.getActiveCount() == 0));
         POOLS.put("lazy", fixed(named("lazy")));
         POOLS.put("busy", busy());
-        // Two of the JDK's own pools, which are never traced.
-        new CompletableFuture<>().orTimeout(1000, SECONDS);
-        new ProcessBuilder("true").start().waitFor();
+        if (List.of(args).contains("jdk-pools")) {
+            // Two of the JDK's own, which are never traced.
+            new CompletableFuture<>().orTimeout(1000, SECONDS);
+            new ProcessBuilder("true").start().waitFor();
+        }
 
         say("ready");
         for (String line = hear(); line != null; line = hear()) {

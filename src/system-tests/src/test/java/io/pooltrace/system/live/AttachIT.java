@@ -18,7 +18,7 @@ import org.junit.jupiter.api.Test;
 class AttachIT extends LiveTest {
     @Test
     void tracesThePoolsThatWereThereAndMissesNoTask() {
-        App app = ready(untraced());
+        App app = ready(untraced().args("jdk-pools"));
         assertThat(column(pooltrace("attach", "--json").succeeded().jsonArray(), "pid"))
                 .contains(app.pid());
 
