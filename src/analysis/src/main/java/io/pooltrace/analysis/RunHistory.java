@@ -2,7 +2,11 @@ package io.pooltrace.analysis;
 
 import io.pooltrace.recording.Event;
 import io.pooltrace.recording.EventType;
+import io.pooltrace.recording.Evidence.AbandonedWaiters;
+import io.pooltrace.recording.Evidence.AfterMain;
+import io.pooltrace.recording.Evidence.CancelledTasks;
 import io.pooltrace.recording.Evidence.FutureFailures;
+import io.pooltrace.recording.Evidence.WorkerSample;
 import io.pooltrace.recording.PoolInfo;
 import io.pooltrace.recording.RunInfo;
 import io.pooltrace.recording.Summary;
@@ -91,12 +95,33 @@ public final class RunHistory {
                 cut.put(id, part);
             }
         });
-        List<Summary> within = others.stream()
-                .filter(summary -> bearsOn(summary, since, until))
-                .toList();
+        Map<Object, Summary> inForce = new HashMap<>();
+        List<Summary> within = new ArrayList<>();
+        for (Summary summary : others) {
+            Object state = stateOf(summary);
+            if (bearsOn(summary, since, until)) {
+                within.add(summary);
+            } else if (state != null && summary.time() < since && since <= end) {
+                inForce.put(state, summary);
+            }
+        }
+        within.addAll(inForce.values());
+        within.sort(Comparator.comparingLong(Summary::time));
         long from = Math.max(start, Math.min(since, end));
         return new RunHistory(
                 info, from, Math.max(from, Math.min(end, until)), cut, within, until >= end ? runEnd : null);
+    }
+
+    /** For a summary that holds until the next of its sort, what they are about; otherwise null. */
+    private static @Nullable Object stateOf(Summary summary) {
+        if (summary instanceof WorkerSample sample) {
+            return List.of(WorkerSample.class, sample.pool().series());
+        } else if (summary instanceof CancelledTasks tasks) {
+            return List.of(CancelledTasks.class, tasks.pool().series());
+        } else if (summary instanceof AbandonedWaiters waiters) {
+            return List.of(AbandonedWaiters.class, waiters.pool().series());
+        }
+        return summary instanceof AfterMain ? AfterMain.class : null;
     }
 
     /** Running totals are dated by their last change, and a dead schedule or a shutdown matters ever after. */

@@ -126,9 +126,7 @@ final class CallerRunsStall implements Rule {
         } else {
             draft.caveat("That " + threads + " is an event loop is judged by its name.");
         }
-        if (suspect != null) {
-            draft.evidence(suspect.madeUp("the overflow"));
-        }
+        draft.shareOf(suspect, "the overflow");
         draft.variant = threads;
         return draft.evidence(Phrases.settings(pool, focus.merged().settings()))
                 .explains(pool.id(), Saturated.ID, RejectedWhileIdle.ID);

@@ -28,7 +28,9 @@ final class CancelledBacklog implements Rule {
         boolean exact = worst.inspected() >= worst.depth();
         Suspect suspect =
                 Suspect.among(pool.whole().kinds(), load -> load.submitted() - load.rejected() - load.finished());
-        String what = (exact ? "" : "About ") + Text.count(estimate(worst)) + " of the "
+        String what = (!exact
+                        ? "About " + Text.count(estimate(worst)) + " of the "
+                        : worst.cancelled() < worst.depth() ? Text.count(worst.cancelled()) + " of the " : "All ")
                 + Text.count(worst.depth(), "task") + " queued in " + pool.name() + " were already cancelled";
         Draft draft = new Draft(ID, Severity.WARNING, pool, what)
                 .during(
@@ -46,9 +48,7 @@ final class CancelledBacklog implements Rule {
                         pool.info().scheduled()
                                 ? "Call setRemoveOnCancelPolicy(true) on the scheduler."
                                 : "After cancelling a future, pass it to the pool's remove; or call purge from time to time.");
-        if (suspect != null) {
-            draft.evidence(suspect.madeUp("the tasks that have not run"));
-        }
+        draft.shareOf(suspect, "the tasks that have not run");
         found.add(draft.explains(pool.id(), Saturated.ID, QueueGrowing.ID));
     }
 

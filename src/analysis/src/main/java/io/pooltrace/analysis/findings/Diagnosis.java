@@ -57,7 +57,8 @@ public record Diagnosis(List<Finding> findings, boolean healthy, String verdict,
         Set<Integer> ids = chosen.stream().map(Series::id).collect(Collectors.toSet());
         List<Finding> findings = new ArrayList<>();
         for (Draft cause : Causes.of(drafts)) {
-            if (concerns(cause, ids)) {
+            // What was in force as the history began may have ended before it.
+            if (concerns(cause, ids) && cause.until() >= history.start()) {
                 qualify(cause);
                 findings.add(cause.finish());
             }

@@ -41,6 +41,9 @@ final class Draft {
     /** Whether it rests on how long things took, so that a paused or throttled JVM could be the cause. */
     boolean timed;
 
+    /** The share of the time which, lost to the JVM, would be enough to cause it. */
+    double shortfall = 1;
+
     @Nullable
     String why;
 
@@ -109,8 +112,16 @@ final class Draft {
     }
 
     Draft blame(@Nullable String frame, List<String> frames) {
-        stack = frames;
+        // Our pool's own frames, and the classes that the JVM spins for lambdas, are nobody's code to look at.
+        stack = frames.stream()
+                .filter(line -> !line.startsWith("io.pooltrace.") && !line.contains("$$Lambda"))
+                .toList();
         return blame(frame);
+    }
+
+    /** Says whose tasks they were, unless there is only one answer. */
+    Draft shareOf(@Nullable Suspect suspect, String whole) {
+        return suspect == null || suspect.alone() ? this : evidence(suspect.madeUp(whole));
     }
 
     Draft timed() {

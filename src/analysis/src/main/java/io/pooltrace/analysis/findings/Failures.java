@@ -46,6 +46,10 @@ final class Failures {
         draft.message = failures.message();
         Suspect task = Suspect.ofType(failures.type(), draft.pool.whole().kinds(), Load::failed, 1);
         return draft.blame(failures.frame(), failures.stack())
-                .evidence(failures.exception() + " came from " + task.tasks() + ".");
+                .evidence(failures.exception() + " was thrown by " + Phrases.task(task.type())
+                        + (task.site() == null
+                                ? ""
+                                : ", submitted at " + Phrases.place(task.site()) + (task.alone() ? "" : " (sampled)"))
+                        + ".");
     }
 }

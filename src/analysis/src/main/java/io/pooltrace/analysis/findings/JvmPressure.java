@@ -9,6 +9,9 @@ final class JvmPressure {
     /** From this share of the time, pauses or throttling are the first thing to fix. */
     private static final double BLAMED_SHARE = 0.25;
 
+    /** Below this share they are ruled out. In between, they are blamed if that much would account for the finding. */
+    private static final double NOTABLE_SHARE = 0.05;
+
     private static final double CPU_BOUND_SHARE = 0.9;
 
     private long micros;
@@ -39,8 +42,7 @@ final class JvmPressure {
         if (micros <= 0) {
             return;
         }
-        boolean paused = pauseMicros >= BLAMED_SHARE * micros;
-        if (paused) {
+        if (pauseMicros >= Math.max(NOTABLE_SHARE, Math.min(BLAMED_SHARE, draft.shortfall)) * micros) {
             takeBlame(
                     draft,
                     "garbage collection stopped the JVM for " + Text.percent(pauseMicros, micros) + " of that time",
@@ -57,10 +59,16 @@ final class JvmPressure {
             draft.evidence("The JVM used " + Text.percent(Math.min(cpuMicros, cpuOffered), cpuOffered)
                     + " of its processors, so more threads will not help.");
         } else {
-            draft.evidence("Not the JVM: GC paused it for " + Text.percent(pauseMicros, micros) + " of the time"
+            boolean ruledOut = pauseMicros < NOTABLE_SHARE * micros && throttledPeriods <= NOTABLE_SHARE * periods;
+            draft.evidence((ruledOut ? "The JVM is not the cause: " : "The JVM may have added to it: ")
+                    + (pauseMicros == 0
+                            ? "no GC pause"
+                            : "GC pauses took " + Text.percent(pauseMicros, micros) + " of the time")
                     + (periods == 0
                             ? "."
-                            : ", and " + Text.percent(throttledPeriods, periods) + " of CPU periods were throttled."));
+                            : throttledPeriods == 0
+                                    ? ", no CPU throttling."
+                                    : ", " + Text.percent(throttledPeriods, periods) + " of CPU periods throttled."));
         }
     }
 

@@ -19,7 +19,7 @@ final class LateSchedule implements Rule {
 
     private static final long LATE = 200 * MILLISECOND;
 
-    /** Lateness that touches a smaller share of all runs is a note, unless it was very great. */
+    /** Lateness in a smaller share of the history is a note, unless it was very great. */
     private static final double NOTABLE_SHARE = 0.01;
 
     private static final long VERY_LATE = 2 * SECOND;
@@ -73,7 +73,8 @@ final class LateSchedule implements Rule {
         long lateRuns = episodes.stream()
                 .mapToLong(episode -> episode.sum(window -> Stretch.longerThan(LATE, window.waits())))
                 .sum();
-        boolean notable = lateRuns >= NOTABLE_SHARE * pool.total(Counter.COMPLETED)
+        boolean notable = episodes.stream().mapToLong(Stretch::micros).sum()
+                        >= NOTABLE_SHARE * (pool.run.end() - pool.run.history.start())
                 || episodes.stream().anyMatch(episode -> episode.longestWait() >= VERY_LATE);
         // Only a task's first run has a submit site.
         String site = hog.kind().site() != null
@@ -85,12 +86,7 @@ final class LateSchedule implements Rule {
                                 1)
                         .site();
         Stretch leadUp = withLeadUp(pool, focus);
-        WorkerGroup seen = pool
-                .samples
-                .subList(
-                        Timed.upTo(pool.samples, leadUp.start() - hog.maxRunMicros()),
-                        Timed.upTo(pool.samples, focus.end()))
-                .stream()
+        WorkerGroup seen = pool.samples(leadUp.start() - hog.maxRunMicros(), focus.end()).stream()
                 .flatMap(sample -> sample.groups().stream())
                 .filter(group -> group.longestMicros() >= LATE)
                 .max(Comparator.comparingLong(WorkerGroup::longestMicros))
@@ -115,6 +111,12 @@ final class LateSchedule implements Rule {
                         + Text.duration(LATE) + " late. The scheduler has "
                         + Text.count(leadUp.merged().peak().workers(), "worker") + ".")
                 .advice(remedy(pool));
+        // The delay began with the long run, before any start was late.
+        draft.during(
+                Math.max(pool.series.status().created(), focus.start() - hog.maxRunMicros()),
+                focus.end(),
+                draft.ongoing);
+        draft.shortfall = focus.longestWait() / 2.0 / Math.max(1, draft.focus.to() - draft.focus.from());
         return (seen == null ? draft : draft.blame(seen.frame(), seen.stack())).timed();
     }
 

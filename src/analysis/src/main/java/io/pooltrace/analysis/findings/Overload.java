@@ -11,10 +11,8 @@ import io.pooltrace.recording.Evidence.WorkerSample;
 import io.pooltrace.recording.Summary.Window;
 import io.pooltrace.recording.text.Text;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.function.ToDoubleFunction;
-import org.jspecify.annotations.Nullable;
 
 /** Why a pool could not keep up in an episode: whether arrivals rose or tasks slowed, and whose. */
 final class Overload {
@@ -118,10 +116,8 @@ final class Overload {
                                     + duration(calmRunMicros) + "."
                             : ""));
         }
-        if (suspect != null) {
-            draft.evidence(suspect.madeUp(byTime ? "worker time" : "arrivals"));
-        }
-        WorkerSample sample = busiestSample();
+        draft.shareOf(suspect, byTime ? "worker time" : "arrivals");
+        WorkerSample sample = pool.busiestSample(episode);
         if (sample != null) {
             WorkerGroup group = sample.groups().get(0);
             draft.evidence("A sample found " + Phrases.where(group, sample) + ".");
@@ -144,16 +140,6 @@ final class Overload {
             return tasks + " kept arriving and none finished";
         }
         return tasks + " arrive faster than it can run them";
-    }
-
-    private @Nullable WorkerSample busiestSample() {
-        List<WorkerSample> samples = pool.samples;
-        return samples
-                .subList(Timed.upTo(samples, episode.start()), Timed.upTo(samples, episode.end() + SECOND))
-                .stream()
-                .filter(sample -> !sample.groups().isEmpty())
-                .max(Comparator.comparingInt(sample -> sample.groups().get(0).workers()))
-                .orElse(null);
     }
 
     /** By Little's law. */

@@ -31,7 +31,7 @@ final class Phrases {
         }
         int colon = frame.lastIndexOf(':');
         String line = colon > member.length() && frame.endsWith(")") ? frame.substring(colon, frame.length() - 1) : "";
-        return simpleName(member.substring(0, dot)) + "." + name + line;
+        return ownName(member.substring(0, dot)) + "." + name + line;
     }
 
     /** A frame without its file and line. */
@@ -44,14 +44,22 @@ final class Phrases {
         return className.substring(className.lastIndexOf('.') + 1);
     }
 
+    /** Without the classes around it, unless it is anonymous. */
+    private static String ownName(String className) {
+        String name = simpleName(className);
+        int nested = name.lastIndexOf('$') + 1;
+        return nested < name.length() && Character.isUpperCase(name.charAt(nested)) ? name.substring(nested) : name;
+    }
+
     static boolean isLambda(String type) {
         return type.endsWith(LAMBDA_CLASS);
     }
 
     /** As {@code Checkout}, or {@code a lambda in Orders}. */
     static String task(String type) {
-        String name = simpleName(type);
-        return isLambda(type) ? "a lambda in " + name.substring(0, name.length() - LAMBDA_CLASS.length()) : name;
+        return isLambda(type)
+                ? "a lambda in " + ownName(type.substring(0, type.length() - LAMBDA_CLASS.length()))
+                : ownName(type);
     }
 
     /** Of a pool, as {@code Settings: core 2, max 4, queue 100, AbortPolicy.} */

@@ -3,6 +3,7 @@ package io.pooltrace.analysis.findings;
 import static io.pooltrace.analysis.findings.Subject.MILLISECOND;
 import static io.pooltrace.analysis.findings.Subject.SECOND;
 
+import io.pooltrace.recording.Counter;
 import io.pooltrace.recording.PoolInfo;
 import io.pooltrace.recording.Summary.Window;
 import io.pooltrace.recording.text.Text;
@@ -105,7 +106,9 @@ final class QueueGrowing implements Rule {
         long micros = top.time() - bottom.time();
         double perSecond = (double) (depth(top) - depth(bottom)) * SECOND / micros;
         int now = pool.series.gauges().depth();
-        boolean lasts = now >= NEARLY * depth(Timed.last(Timed.last(rises).windows()));
+        long dropped = pool.total(Counter.DRAINED);
+        boolean lasts =
+                now + dropped >= NEARLY * depth(Timed.last(Timed.last(rises).windows()));
         boolean bounded = pool.capacity() >= 0 && pool.capacity() != PoolInfo.UNBOUNDED;
         // A bounded queue that fills, or empties again, has done its job. Rejections are another rule's.
         boolean contained = bounded && (!lasts || depth(top) >= NEARLY * pool.capacity());
@@ -120,12 +123,15 @@ final class QueueGrowing implements Rule {
                 + (Stretch.longestWait(top) == 0
                         ? ""
                         : ", and its oldest task was " + Text.duration(Stretch.longestWait(top)) + " old")
-                + (lasts ? "" : ". It has since fallen to " + Text.count(now)) + ".");
+                + (dropped > 0
+                        ? ". Then shutdownNow dropped " + Text.count(dropped)
+                        : lasts ? "" : ". It has since fallen to " + Text.count(now))
+                + ".");
         if (!bounded) {
             draft.evidence("The queue has no limit, so at this rate memory runs out before any task is rejected.");
         } else if (!contained) {
             draft.evidence("At this rate it is full in "
-                    + Text.duration((long) ((pool.capacity() - now) / perSecond * SECOND)) + ".");
+                    + Text.duration((long) ((pool.capacity() - depth(top)) / perSecond * SECOND)) + ".");
         }
         Overload overload = new Overload(pool, focus);
         overload.explain(draft);

@@ -55,6 +55,7 @@ final class Saturated implements Rule {
                     allBusy ? " with " + Phrases.allWorkers(all.settings().max()) + " busy" : " with its queue full";
             Overload overload = new Overload(pool, focus);
             overload.explain(draft);
+            draft.shortfall = (double) Refusals.forRoom(all) / Math.max(1, focus.count(Counter.SUBMITTED));
             draft.advice(
                     lost == 0
                             ? "Nothing, if the submitter may wait. Otherwise: " + overload.remedy()

@@ -67,9 +67,7 @@ final class SilentDiscard implements Rule {
                         afterShutdown
                                 ? "Stop the submitters before the pool, or use a handler that throws once the pool is shut down."
                                 : "Use AbortPolicy or CallerRunsPolicy. If these tasks may be dropped, use a handler that counts them and cancels their futures.");
-        if (suspect != null) {
-            draft.evidence(suspect.madeUp("the rejections"));
-        }
+        draft.shareOf(suspect, "the rejections");
         if (waiters != null) {
             addWaiters(draft, waiters);
             draft.ongoing |= stillWait(pool, waiters);

@@ -71,10 +71,7 @@ final class SlowDownstreamPool implements Rule {
     }
 
     private static List<WorkerGroup> groups(Subject pool, Stretch episode) {
-        return pool
-                .samples
-                .subList(Timed.upTo(pool.samples, episode.start()), Timed.upTo(pool.samples, episode.end()))
-                .stream()
+        return pool.samples(episode.start(), episode.end()).stream()
                 .flatMap(sample -> sample.groups().stream())
                 .toList();
     }

@@ -55,7 +55,9 @@ record Stall(WorkerSample sample, List<WorkerGroup> groups, long until) {
             return (running >= STUCK_WORKING && group.stillMicros() > 0)
                     || (runs.count() >= LEAST_RUNS && running >= DWARFS * runs.percentile(50));
         }
-        return group.stillMicros() > 0 || group.waits().kind() != WaitKind.SLEEP;
+        // Workers on quick tasks that were passing through the same line are in the group too.
+        boolean allLong = running - group.longestMicros() + group.shortestMicros() >= SECOND;
+        return group.stillMicros() > 0 || (allLong && group.waits().kind() != WaitKind.SLEEP);
     }
 
     static boolean isWorking(WorkerGroup group) {

@@ -170,6 +170,22 @@ final class Subject {
         return isRecent(last.end()) ? last : Collections.max(episodes, Comparator.comparingLong(weight));
     }
 
+    /** The samples of that span which found a worker at a task. */
+    List<WorkerSample> samples(long from, long to) {
+        int first = Timed.upTo(samples, from);
+        return samples.subList(first, Math.max(first, Timed.upTo(samples, to))).stream()
+                .filter(sample -> !sample.groups().isEmpty())
+                .toList();
+    }
+
+    /** The one of them with the most workers in one place. */
+    @Nullable
+    WorkerSample busiestSample(Stretch episode) {
+        return samples(episode.start(), episode.end() + SECOND).stream()
+                .max(Comparator.comparingInt(sample -> sample.groups().get(0).workers()))
+                .orElse(null);
+    }
+
     /** Until when the workers certainly stayed on the tasks that a sample found them on. */
     long heldUntil(WorkerSample sample) {
         int next = Timed.upTo(samples, sample.time());

@@ -14,8 +14,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param site the heaviest among their sampled submit sites
  * @param share their type's part of the whole weight
+ * @param alone whether all tasks were of this type, and all sampled ones from this site
  */
-record Suspect(String type, @Nullable String site, double share) {
+record Suspect(String type, @Nullable String site, double share, boolean alone) {
     /** Null if no task of a known type has any weight. */
     static @Nullable Suspect among(List<KindLoad> kinds, ToLongFunction<Load> weight) {
         List<Load> types = Load.rank(kinds, TaskKind::type);
@@ -36,7 +37,8 @@ record Suspect(String type, @Nullable String site, double share) {
         return new Suspect(
                 type,
                 site != null ? site.name() : sites.size() == 1 ? sites.get(0).name() : null,
-                share);
+                share,
+                share >= 1 && sites.size() <= 1);
     }
 
     private static @Nullable Load heaviest(List<Load> loads, ToLongFunction<Load> weight) {
@@ -58,10 +60,10 @@ record Suspect(String type, @Nullable String site, double share) {
         return Phrases.task(type) + " tasks" + (site == null ? "" : " from " + Phrases.place(site));
     }
 
-    /** As {@code 80% of the arrivals: Checkout tasks, most often submitted at Orders.place:25 (sampled).} */
+    /** As {@code 80% of the arrivals: Checkout tasks, above all from Orders.place:25 (sampled).} */
     String madeUp(String whole) {
         return Text.percent(share, 1) + " of " + whole + ": "
                 + (Phrases.isLambda(type) ? Phrases.task(type) : Phrases.task(type) + " tasks")
-                + (site != null ? ", most often submitted at " + Phrases.place(site) + " (sampled)." : ".");
+                + (site != null ? ", above all from " + Phrases.place(site) + " (sampled)." : ".");
     }
 }

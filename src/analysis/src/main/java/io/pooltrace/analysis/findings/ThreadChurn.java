@@ -37,8 +37,9 @@ final class ThreadChurn implements Rule {
                         + " but never had more than " + Text.count(all.peak().workers());
         Draft draft = new Draft(ID, Severity.WARNING, pool, what)
                 .during(episodes, focus)
-                .evidence("They ran " + Text.count(focus.count(Counter.COMPLETED), "task") + ", and "
-                        + Text.count(focus.sum(ThreadChurn::exits)) + " of them ended.");
+                .evidence(Text.count(focus.sum(ThreadChurn::exits), "thread")
+                        + " ended in that time, in which the pool ran "
+                        + Text.count(focus.count(Counter.COMPLETED), "task") + ".");
         if (byFailure) {
             Suspect suspect = Suspect.among(all.kinds(), Load::failed);
             draft.because((suspect == null ? "tasks" : suspect.tasks()) + " throw, and each exception ends a worker")

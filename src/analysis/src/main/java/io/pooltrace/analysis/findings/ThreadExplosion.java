@@ -52,16 +52,14 @@ final class ThreadExplosion implements Rule {
                         + (all.runs().count() == 0
                                 ? ", and none finished."
                                 : ", for about " + Text.duration(all.runs().percentile(50)) + " each.")
-                        + " It now has " + Text.count(now, "thread") + ".")
+                        + (pool.isOpen() ? " It now has " + Text.count(now, "thread") + "." : ""))
                 .advice(
                         "Set a maximum that the machine and the services it calls can bear, with a bounded queue and a rejection policy."
                                 + " Put a timeout on what the tasks wait for.");
         draft.ongoing = pool.isOpen() && now - all.settings().core() >= MANY_AND_RISING;
-        if (suspect != null) {
-            draft.evidence(suspect.madeUp("arrivals"));
-        }
-        WorkerSample sample = Timed.at(pool.samples, focus.end());
-        if (sample != null && sample.time() >= focus.start() && !sample.groups().isEmpty()) {
+        draft.shareOf(suspect, "arrivals");
+        WorkerSample sample = pool.busiestSample(focus);
+        if (sample != null) {
             WorkerGroup group = sample.groups().get(0);
             draft.evidence("A sample found " + Phrases.where(group, sample) + ".")
                     .blame(group.frame(), group.stack());

@@ -36,6 +36,9 @@ public final class LiveFindings implements Monitor {
 
     private static final long SLOWEST = 10 * SECOND;
 
+    private static final long SETTLING = 20 * SECOND;
+    private static final long SETTLED_LOOKS = 30 * SECOND;
+
     /** The first looks load classes and run in the interpreter, so their cost says nothing. */
     private static final int WARM_UP_LOOKS = 10;
 
@@ -43,7 +46,8 @@ public final class LiveFindings implements Monitor {
     private final boolean everyFinding;
     private final RecentHistory recent = new RecentHistory();
     private @Nullable Announcer announcer;
-    private boolean amiss;
+    private long lastAmiss = Long.MIN_VALUE;
+    private long lastLook = Long.MIN_VALUE;
     private long nextLook;
     private int looks;
 
@@ -70,7 +74,7 @@ public final class LiveFindings implements Monitor {
             boolean pressing = isUrgent(summary);
             boolean suspect = pressing || mayBeLogged(summary) || (everyFinding && mayBeFound(summary));
             recent.add(summary, suspect);
-            amiss |= suspect;
+            lastAmiss = suspect ? tick.time() : lastAmiss;
             urgent |= pressing;
             if (!tick.last()
                     && summary instanceof Milestone milestone
@@ -81,14 +85,21 @@ public final class LiveFindings implements Monitor {
             }
         }
         recent.forget(tick.time());
-        if ((amiss || !open.isEmpty()) && (urgent || tick.last() || tick.time() >= nextLook)) {
-            look(tick.time(), reports);
+        long now = tick.time();
+        boolean news = lastAmiss > lastLook;
+        if (news ? urgent || tick.last() || now >= nextLook : !tick.last() && mayHaveEnded(now)) {
+            look(now, reports);
         }
+    }
+
+    /** Most findings end soon after their last sign. The rest, such as a dead schedule, are not worth a look a second. */
+    private boolean mayHaveEnded(long now) {
+        return !open.isEmpty() && now >= (lastLook - lastAmiss <= SETTLING ? nextLook : lastLook + SETTLED_LOOKS);
     }
 
     private void look(long now, Reports reports) {
         long began = System.nanoTime();
-        amiss = false;
+        lastLook = now;
         if (announcer == null) {
             announcer = new Announcer();
         }

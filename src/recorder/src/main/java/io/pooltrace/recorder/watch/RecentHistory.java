@@ -3,8 +3,8 @@ package io.pooltrace.recorder.watch;
 import io.pooltrace.analysis.RunHistory;
 import io.pooltrace.recording.Event;
 import io.pooltrace.recording.EventType;
-import io.pooltrace.recording.Evidence.AfterMain;
 import io.pooltrace.recording.Evidence.FutureFailures;
+import io.pooltrace.recording.Evidence.JvmLoad;
 import io.pooltrace.recording.RunInfo;
 import io.pooltrace.recording.Summary;
 import io.pooltrace.recording.Summary.Milestone;
@@ -20,11 +20,10 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /** The summaries of the last minute or so, within a fixed amount of memory however many pools there are. */
 final class RecentHistory {
-    /** Longer than the minute after which the watchdog repeats a sample. */
+
     private static final long HORIZON_MICROS = 90_000_000;
 
     /** Shared among the series that look well. Those that last looked amiss keep a full minute besides. */
@@ -32,7 +31,7 @@ final class RecentHistory {
 
     private static final int WINDOWS_A_SERIES = 60;
     private static final int MOST_SUSPECTS = 16;
-    private static final int MOST_OTHERS = 500;
+    private static final int MOST_OTHERS = 250;
     private static final int MOST_FAILURES = 256;
 
     private final Map<Integer, PoolStatus> statuses = new HashMap<>();
@@ -42,8 +41,11 @@ final class RecentHistory {
     private final Set<Integer> suspects = new LinkedHashSet<>();
 
     private final Map<Integer, FutureFailures> failures = new LinkedHashMap<>();
+
+    /** These do not age, since most of them hold until the next of their sort. */
     private final ArrayDeque<Summary> others = new ArrayDeque<>();
-    private @Nullable AfterMain afterMain;
+
+    private final ArrayDeque<JvmLoad> loads = new ArrayDeque<>();
     private long nextSweep;
 
     void add(Summary summary, boolean suspect) {
@@ -55,8 +57,8 @@ final class RecentHistory {
             failures.remove(failed.id());
             failures.put(failed.id(), failed);
             dropOldest(failures.keySet(), MOST_FAILURES);
-        } else if (summary instanceof AfterMain state) {
-            afterMain = state;
+        } else if (summary instanceof JvmLoad load) {
+            loads.add(load);
         } else if (!(summary instanceof Milestone milestone) || isRead(milestone.event())) {
             others.add(summary);
             dropOldest(others, MOST_OTHERS);
@@ -97,7 +99,7 @@ final class RecentHistory {
         }
         nextSweep = now + HORIZON_MICROS / 10;
         long limit = now - HORIZON_MICROS;
-        dropBefore(limit, others);
+        dropBefore(limit, loads);
         for (Iterator<ArrayDeque<Window>> each = windows.values().iterator(); each.hasNext(); ) {
             ArrayDeque<Window> own = each.next();
             dropBefore(limit, own);
@@ -136,9 +138,7 @@ final class RecentHistory {
         }
         all.addAll(others);
         all.addAll(failures.values());
-        if (afterMain != null) {
-            all.add(afterMain);
-        }
+        all.addAll(loads);
         return RunHistory.of(run, all).lastingUntil(now).between(now - HORIZON_MICROS, Long.MAX_VALUE);
     }
 }

@@ -1,0 +1,59 @@
+package io.pooltrace.system.findings;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.shop.Script;
+import com.shop.findings.Recurring;
+import io.pooltrace.system.harness.App;
+import io.pooltrace.system.harness.Built;
+import io.pooltrace.system.harness.Json;
+import io.pooltrace.system.harness.SpringShop;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+/** What a running JVM says by itself. */
+class LiveFindingsIT extends Diagnosing {
+    @Test
+    void troubleIsLoggedWhenItBeginsAndWhenItComesBack() {
+        App app = java(Recurring.class).start().send("rush");
+        eventually(
+                () -> assertThat(notices("warning saturated: orders rejected")).hasSize(1));
+        eventually(() -> Json.assertFields(Json.only(faults(), "id", "saturated"), "ongoing=false"));
+        // Only a lull parts one episode from the next, so here the sleeps are the input.
+        eventually(() -> {
+            Script.sleep(2_000);
+            app.send("rush");
+            Script.sleep(3_000);
+            assertThat(notices("warning saturated: orders rejected")).hasSizeGreaterThan(1);
+        });
+
+        app.send("next").awaitErr("pooltrace: critical starvation-deadlock: invoices is deadlocked");
+        eventually(() -> assertThat(notices("critical starvation-deadlock")).hasSize(1));
+        eventually(() -> Json.assertFields(faults().get(0), "id=starvation-deadlock", "ongoing=true"));
+        assertThat(ids(faults("--pool", "orders"))).containsExactly("saturated");
+        assertThat(app.finish().succeeded().warnings()).hasSize(1);
+    }
+
+    private List<String> notices(String text) {
+        return logLines().stream()
+                .filter(line -> line.contains(" notice ") && line.contains(text))
+                .toList();
+    }
+
+    @Test
+    void aHealthySpringBootRunHasNoWarningAndNeverLoadsTheRules() throws IOException {
+        App app = javaJar(Built.springShop())
+                .flags("-Xlog:class+load:file=classes.txt")
+                .start();
+        assertThat(new SpringShop(app).load("/quote/", 200, 4)).allMatch(answer -> answer.startsWith("200 "));
+
+        assertThat(app.terminate().warnings()).isEmpty();
+        assertThat(pooltrace("diagnose", "--fail-on", "warning").succeeded().out())
+                .contains("Healthy");
+        assertThat(Files.readString(work.resolve("classes.txt")))
+                .contains("watch.LiveFindings")
+                .doesNotContain("findings.Diagnosis");
+    }
+}
