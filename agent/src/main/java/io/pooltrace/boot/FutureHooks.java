@@ -20,7 +20,7 @@ public final class FutureHooks {
         int state = stateOf(future);
         if (state >= CANCELLED) {
             taskInterrupted(future, state);
-        } else if (state == NEW && thrown != null) {
+        } else if (state == NEW && thrown != null && isRunHere(future)) {
             boolean periodic = future.getClass().getClassLoader() == null
                     && future instanceof RunnableScheduledFuture<?> scheduled
                     && scheduled.isPeriodic();
@@ -34,6 +34,12 @@ public final class FutureHooks {
         if (stateOf(future) >= CANCELLED) {
             stageRead(thrown);
         }
+    }
+
+    /** A subclass may be given its exception from outside, and then it is not this thread's task that failed. */
+    private static boolean isRunHere(Object future) {
+        long runner = Internals.jdk.offset(FutureTask.class, "runner");
+        return Internals.jdk.reference(future, runner) == Thread.currentThread();
     }
 
     private static int stateOf(Object future) {

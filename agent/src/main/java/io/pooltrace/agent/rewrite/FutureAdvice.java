@@ -40,7 +40,7 @@ final class FutureAdvice extends Advice {
     @Override
     String[] required() {
         return switch (className) {
-            case Advised.FUTURE_TASK -> new String[] {"state:I", "taskFailing", "taskRead"};
+            case Advised.FUTURE_TASK -> new String[] {"state:I", "runner:L", "taskFailing", "taskRead"};
             case Advised.STAGE -> new String[] {"result:L", "stageFailing", "stageRead"};
             default -> new String[] {"stageRead"};
         };

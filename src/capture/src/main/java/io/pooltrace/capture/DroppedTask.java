@@ -1,7 +1,9 @@
 package io.pooltrace.capture;
 
+import java.lang.ref.SoftReference;
 import java.lang.ref.WeakReference;
 import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
@@ -14,6 +16,15 @@ public final class DroppedTask extends WeakReference<Object> {
     public final boolean drained;
     public final String className;
     public final long nanos;
+
+    /**
+     * A stage's dependents do not refer to it, so it could be collected while a thread waits for one of them. This holds
+     * it until the reader has looked, a second or two later. Null for a task that is its own future.
+     */
+    public @Nullable SoftReference<Object> pin;
+
+    /** The task, if it is not its own future. */
+    public @Nullable WeakReference<Object> task;
 
     /** Both are written before it is published. */
     public @Nullable DroppedTask older;
@@ -36,12 +47,24 @@ public final class DroppedTask extends WeakReference<Object> {
             return;
         }
         String className = TaskType.ofTask(task, thread).className;
-        DroppedTask dropped = new DroppedTask(unwrapper.futureOf(task), pool, drained, className, thread.session.now());
+        Object future = unwrapper.futureOf(task);
+        DroppedTask dropped = new DroppedTask(future, pool, drained, className, thread.session.now());
+        if (!(task instanceof FutureTask) && future != task) {
+            dropped.pin = new SoftReference<>(future);
+            dropped.task = new WeakReference<>(task);
+        }
         do {
             older = newest.get();
             dropped.older = older;
             dropped.place = older == null ? 1 : older.place + 1;
         } while (!newest.compareAndSet(older, dropped));
+    }
+
+    /** The same drop, followed from now on by what one of its waiters is parked on. */
+    public DroppedTask followedBy(Object blocker) {
+        DroppedTask copy = new DroppedTask(blocker, pool, drained, className, nanos);
+        copy.task = task;
+        return copy;
     }
 
     /** Takes those noted since the last call, as a chain from the newest. */

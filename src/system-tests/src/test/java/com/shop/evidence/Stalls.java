@@ -156,6 +156,8 @@ public final class Stalls {
         onAll(full, 2, NEVER::await);
         CompletableFuture<Integer> dropped = supplyAsync(() -> 1, full).thenApply(n -> n + 1);
         new Thread(dropped::join, "waits-for-discarded").start();
+        // Nothing refers to the dropped stage itself.
+        System.gc();
     }
 
     private static void cancelTimeouts() {

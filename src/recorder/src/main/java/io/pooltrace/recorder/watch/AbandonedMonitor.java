@@ -22,6 +22,8 @@ final class AbandonedMonitor implements Monitor {
 
     private static final long GRACE_AT_END_NANOS = Episode.HELD_AT_END_MICROS * 1000;
 
+    private static final List<Waiters.Waiter> NOBODY = List.of();
+
     private record Stranded(DroppedTask task, boolean timesOut) {}
 
     private final Session session;
@@ -34,6 +36,7 @@ final class AbandonedMonitor implements Monitor {
     private List<DroppedTask> followed = new ArrayList<>();
 
     private int awaited;
+    private boolean anyPinned;
 
     AbandonedMonitor(Session session, Budget budget, Stacks stacks) {
         this.session = session;
@@ -45,9 +48,13 @@ final class AbandonedMonitor implements Monitor {
     public void tick(Tick tick, Reports reports) {
         takeNew(tick.time());
         boolean due = tick.last() || pace.isDue(tick.time(), recorded.isEmpty() ? Pace.MINUTE : 10 * Pace.SECOND);
-        if ((followed.isEmpty() && recorded.isEmpty()) || !due || !budget.allows(false)) {
-            return;
+        if (due && !(followed.isEmpty() && recorded.isEmpty()) && budget.allows(false)) {
+            look(tick, reports);
         }
+        unpinOld();
+    }
+
+    private void look(Tick tick, Reports reports) {
         long start = System.nanoTime();
         pace.done(tick.time());
         Map<PoolProbe, List<Thread>> byPool = new HashMap<>();
@@ -91,6 +98,7 @@ final class AbandonedMonitor implements Monitor {
         }
         if (!fresh.isEmpty()) {
             pace.changed(time);
+            anyPinned = true;
             followed.addAll(awaited, fresh);
             followed.subList(Math.min(MOST_FOLLOWED, followed.size()), followed.size())
                     .clear();
@@ -108,18 +116,25 @@ final class AbandonedMonitor implements Monitor {
         List<DroppedTask> unawaited = new ArrayList<>();
         for (DroppedTask task : followed) {
             Object future = task.get();
-            if (future == null) {
+            if (future == null || hasStarted(task, future, waiters.fields)) {
                 continue;
             }
-            List<Waiters.Waiter> found = waiters.of(future);
-            (found.isEmpty() ? unawaited : kept).add(task);
-            for (Waiters.Waiter waiter : found) {
+            int keptBefore = kept.size();
+            boolean stillNeeded = false;
+            for (Waiters.Waiter waiter : task.nanos <= droppedBefore ? waiters.of(future) : NOBODY) {
                 Object blocker = LockSupport.getBlocker(waiter.thread());
-                boolean unclaimed = task.nanos <= droppedBefore && waiters.fields.ofJdk(future, "runner") == null;
-                if (unclaimed && waiter.certain() && blocker != null) {
+                if (waiter.certain() && blocker != null && !stranded.containsKey(waiter.thread())) {
                     stranded.put(waiter.thread(), new Stranded(task, waiter.timesOut()));
                     blockers.put(waiter.thread(), blocker);
+                    if (blocker == future || waiter.timesOut()) {
+                        stillNeeded = true;
+                    } else {
+                        kept.add(task.followedBy(blocker));
+                    }
                 }
+            }
+            if (stillNeeded || kept.size() == keptBefore) {
+                (stillNeeded ? kept : unawaited).add(task);
             }
         }
         awaited = kept.size();
@@ -133,6 +148,23 @@ final class AbandonedMonitor implements Monitor {
             }
         }
         return stranded;
+    }
+
+    /** The application may run a dropped task itself. A stage's task lets go of the stage as it starts. */
+    private static boolean hasStarted(DroppedTask dropped, Object future, PrivateFields.Reader fields) {
+        Object task = dropped.task == null ? null : dropped.task.get();
+        return fields.ofJdk(future, "runner") != null || (task != null && fields.ofJdk(task, "dep") == null);
+    }
+
+    private void unpinOld() {
+        long droppedBefore = session.now() - GRACE_NANOS - GRACE_NANOS / 2;
+        boolean anyLeft = false;
+        for (int i = 0; anyPinned && i < followed.size(); i++) {
+            DroppedTask task = followed.get(i);
+            task.pin = task.nanos <= droppedBefore ? null : task.pin;
+            anyLeft |= task.pin != null;
+        }
+        anyPinned = anyLeft;
     }
 
     private void record(List<Thread> threads, Stranded example, Tick tick, Reports reports) {

@@ -16,6 +16,7 @@ final class Pace {
     }
 
     void done(long time) {
+        changedAt = changedAt == 0 ? time : changedAt;
         doneAt = time;
     }
 

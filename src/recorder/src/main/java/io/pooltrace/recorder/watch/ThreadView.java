@@ -52,6 +52,12 @@ final class ThreadView {
         return Sites.describe(Sites.applicationFrame(stack));
     }
 
+    /** The frame, but with no line for a monitor: interpreted and compiled code differ on which line waits for one. */
+    String place() {
+        String frame = String.valueOf(frame());
+        return state == Thread.State.BLOCKED && frame.indexOf('(') > 0 ? frame.substring(0, frame.indexOf('(')) : frame;
+    }
+
     List<String> frames() {
         List<String> frames = new ArrayList<>();
         for (int i = 0; i < Math.min(FRAMES_KEPT, stack.length); i++) {

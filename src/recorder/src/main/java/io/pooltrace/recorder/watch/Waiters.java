@@ -37,6 +37,11 @@ final class Waiters {
             if (inner instanceof FutureTask) {
                 addParkedOn(inner);
                 inner = inner.getClass().getClassLoader() == null ? fields.ofJdk(inner, "task") : null;
+            } else if (inner.getClass().getName().equals(STAGE + "Signaller")) {
+                if (fields.ofJdk(inner, "thread") instanceof Thread thread) {
+                    found.add(new Waiter(thread, true, false));
+                }
+                inner = null;
             } else if (inner instanceof CompletableFuture
                     || inner.getClass().getName().startsWith(STAGE)) {
                 addDependents(inner instanceof CompletableFuture ? inner : fields.ofJdk(inner, "dep"), true, false, 0);

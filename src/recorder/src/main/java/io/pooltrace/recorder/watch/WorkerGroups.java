@@ -68,7 +68,8 @@ final class WorkerGroups {
         Wait wait = waitOf(member, awaitedTasks);
         Awaited awaited = wait.awaited();
         WorkerHistory.Seen seen = member.seen();
-        String key = seen.frame() + " " + member.view().state + wait.kind() + wait.timed() + wait.on() + wait.owner()
+        String key = member.view().place() + " " + member.view().state + wait.kind() + wait.timed() + wait.on()
+                + wait.owner()
                 + (awaited == null ? "" : " " + awaited.pool().id() + awaited.queued() + awaited.certain());
         Group group = groups.get(key);
         if (group == null) {

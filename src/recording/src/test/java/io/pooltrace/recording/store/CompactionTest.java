@@ -18,6 +18,8 @@ import io.pooltrace.recording.Counter;
 import io.pooltrace.recording.Durations;
 import io.pooltrace.recording.Event;
 import io.pooltrace.recording.EventType;
+import io.pooltrace.recording.Evidence.JvmLoad;
+import io.pooltrace.recording.Evidence.WorkerSample;
 import io.pooltrace.recording.PoolInfo;
 import io.pooltrace.recording.Summary;
 import io.pooltrace.recording.Summary.Milestone;
@@ -103,6 +105,43 @@ class CompactionTest {
         for (int i = 1; i < windows.size(); i++) {
             assertThat(windows.get(i).start()).isEqualTo(windows.get(i - 1).time());
         }
+    }
+
+    @Test
+    void aLongRunKeepsTheFirstAndLatestEvidenceAndTheJvmsSums() throws IOException {
+        open(MB);
+        int seconds = 40_000;
+        WorkerSample deadlock = EvidenceCodecTest.sample(START + seconds / 2 * SECOND, Samples.pool(2), true);
+        for (int second = 1; second <= seconds; second++) {
+            long time = START + second * SECOND;
+            backlog.add(new JvmLoad(time - SECOND, time, 1, 500, 9000, 2, 10, 1, 70));
+            backlog.add(
+                    second % 10 == 0
+                            ? new WorkerSample(START, time, POOL, 0, 0, 0, List.of())
+                            : EvidenceCodecTest.sample(time, POOL, false));
+            if (time == deadlock.time()) {
+                backlog.add(deadlock);
+            }
+            if (second % 20 == 0) {
+                work();
+            }
+        }
+
+        List<Summary> summaries = read();
+        List<WorkerSample> samples = only(WorkerSample.class, summaries);
+        List<JvmLoad> loads = only(JvmLoad.class, summaries);
+        assertThat(peakBytes).isLessThan(Shares.summaryBytes(MB));
+        assertThat(samples).contains(deadlock).hasSizeLessThan(seconds / 10);
+        assertThat(samples).extracting(WorkerSample::time).contains(START + SECOND, START + seconds * SECOND);
+        List<WorkerSample> ofPool =
+                samples.stream().filter(sample -> sample.pool().equals(POOL)).toList();
+        for (int i = 1; i < ofPool.size(); i++) {
+            if (!ofPool.get(i - 1).groups().isEmpty()) {
+                assertThat(ofPool.get(i).time() - ofPool.get(i - 1).time()).isLessThan(10 * SECOND);
+            }
+        }
+        assertThat(loads).hasSizeLessThan(seconds / 10);
+        assertThat(loads.stream().mapToLong(JvmLoad::gcPauseMicros).sum()).isEqualTo(500L * seconds);
     }
 
     @Test

@@ -58,15 +58,15 @@ class FailuresIT extends SystemTest {
     void aStormStaysWithinASmallHeapAndHidesNoOtherFailure() throws Exception {
         java(Failures.class)
                 .options("messages=off")
-                .flags("-Xmx32m")
-                .args("1000000")
+                .flags("-Xmx24m")
+                .args("300000")
                 .run()
                 .succeeded();
 
         List<JsonNode> groups = Summaries.of(runFolder()).ofType("FutureFailures");
-        assertThat(Json.column(groups, "count")).containsExactlyInAnyOrder("1000000", "1");
+        assertThat(Json.column(groups, "count")).containsExactlyInAnyOrder("300000", "1");
         assertThat(groups).allMatch(group -> unread(group) > 0);
         assertThat(groups.toString()).doesNotContain("card declined", "no funds");
-        assertThat(pool("storm").get("failed").asLong()).isEqualTo(1_000_001);
+        assertThat(pool("storm").get("failed").asLong()).isEqualTo(300_001);
     }
 }

@@ -63,13 +63,19 @@ class TracesIT extends SystemTest {
     }
 
     @Test
-    void anAsyncCallInSpringBootShowsTheUsersLineAndTraceId() {
-        App app = javaJar(Built.springShop()).start();
-        assertThat(new SpringShop(app).get("/quote/1", "X-Trace-Id", "cafe")).startsWith("200 ");
+    void anAsyncCallInSpringBootShowsTheUsersLineItsTraceIdAndItsFailure() throws Exception {
+        // The pricing task cannot sleep for that long, and throws.
+        App app = javaJar(Built.springShop()).args("--shop.task-millis=-1").start();
+        SpringShop shop = new SpringShop(app);
+        assertThat(shop.get("/order/1", "X-Trace-Id", "cafe")).startsWith("200 ");
+        assertThat(shop.get("/quote/1")).startsWith("500 ");
+        eventually(() -> assertThat(fields(Summaries.of(runFolder()).latest("FutureFailures"), "count read frame"))
+                .startsWith("2 1 com.shop.web.Pricing.quote(Pricing.java:"));
         app.terminate();
 
-        JsonNode quote = task(events("--trace", "cafe").get(0));
-        assertThat(fields(quote, "site")).startsWith("com.shop.web.ShopController.price(ShopController.java:");
-        assertThat(fields(quote, "parentTask/submitter")).startsWith("http-nio-");
+        JsonNode order = task(events("--trace", "cafe").get(0));
+        assertThat(fields(order, "site")).startsWith("com.shop.web.ShopController.price(ShopController.java:");
+        assertThat(fields(order, "exception")).isEqualTo("java.lang.IllegalArgumentException");
+        assertThat(fields(order, "parentTask/submitter")).startsWith("http-nio-");
     }
 }

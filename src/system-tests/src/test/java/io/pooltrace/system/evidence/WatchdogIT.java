@@ -5,9 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.shop.evidence.Lingers;
+import com.shop.evidence.StallThenTraffic;
 import com.shop.evidence.Stalls;
 import io.pooltrace.system.harness.App;
 import io.pooltrace.system.harness.InBothModes;
+import io.pooltrace.system.harness.Json;
 import io.pooltrace.system.harness.Result;
 import io.pooltrace.system.harness.SystemTest;
 import java.nio.file.Files;
@@ -109,6 +111,19 @@ class WatchdogIT extends SystemTest {
         app.await("ready");
         pooltrace("attach", app.pid()).succeeded();
         eventually(() -> assertStarvation(summaries()));
+    }
+
+    @Test
+    void theEventsAroundAStallOutliveRotation() throws Exception {
+        App app = java(StallThenTraffic.class).options("max-size=512k").start();
+        app.await("stalled");
+        eventually(() ->
+                assertThat(groups(summaries(), "orders", AWAITED)).containsExactly("1 FUTURE false orders true true"));
+        app.finish().succeeded();
+
+        assertThat(Json.column(events("--pool", "orders"), "event")).contains("task-started", "task-enqueued");
+        assertThat(events("--pool", "marker", "--event", "task-started")).isEmpty();
+        assertThat(groups(summaries(), "orders", "workers")).containsExactly("1");
     }
 
     @Test
