@@ -20,7 +20,8 @@ public sealed interface Evidence extends Summary {
      * @param depth its queued tasks, as the queue itself counts them where that is cheap
      * @param groups the largest first
      */
-    record WorkerSample(long since, long time, PoolInfo pool, int workers, int idle, int depth, List<WorkerGroup> groups)
+    record WorkerSample(
+            long since, long time, PoolInfo pool, int workers, int idle, int depth, List<WorkerGroup> groups)
             implements Evidence {}
 
     /**

@@ -5,7 +5,8 @@ import java.util.List;
 /**
  * What outlives the rotation of detail. Totals, findings, {@code top} and the report's overview read only these.
  */
-public sealed interface Summary permits Summary.PoolStatus, Summary.Window, Summary.Milestone, Summary.RunEnd, Evidence {
+public sealed interface Summary
+        permits Summary.PoolStatus, Summary.Window, Summary.Milestone, Summary.RunEnd, Evidence {
     /** When it was last true. */
     long time();
 
