@@ -251,7 +251,7 @@ public final class Submissions {
             Lane lane = thread.begin(pool, false);
             if (lane != null) {
                 lane.number(nanos - token);
-                lane.record(Word.HANDLED, nanos, fate.ordinal());
+                lane.record(Word.HANDLED, nanos, fate.ordinal() | (TaskType.isDone(task) ? Word.OF_FUTURE : 0));
                 thread.publish(lane, 0);
             }
         } catch (Throwable fault) {

@@ -51,6 +51,10 @@ public final class TaskType extends WeakReference<Class<?>> {
         return ofTask(task, ThreadProbe.current(session)).className;
     }
 
+    static boolean isDone(Runnable task) {
+        return task instanceof Future && task instanceof FutureTask<?> future && future.isDone();
+    }
+
     /** The type of what the application wrote, seen through the JDK's wrappers. */
     static TaskType ofTask(Object task, ThreadProbe thread) {
         Object inner = task;

@@ -32,7 +32,7 @@ public final class Word {
     public static final int CLOSED = 4;
     /** Decision. Payload: see {@link #rejection}. */
     public static final int REJECTED = 5;
-    /** A handler returned or threw. Payload: the {@link Fate}. Number: its nanoseconds. */
+    /** A handler returned or threw. Payload: the {@link Fate}, plus {@link #OF_FUTURE} if that is now done. Number: its nanoseconds. */
     public static final int HANDLED = 6;
     /** Payload: the hash. Number, in a scheduled pool: nanoseconds late. */
     public static final int START = 7;

@@ -1,11 +1,8 @@
 package io.pooltrace.pool;
 
-import io.pooltrace.capture.Origin;
 import io.pooltrace.capture.PoolAccess;
 import java.util.Objects;
 import java.util.concurrent.BlockingQueue;
-import java.util.concurrent.ThreadPoolExecutor;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The agent's handle on our pools, and the probes' way to read them. None of this is on {@link TracedPool} itself,
@@ -21,18 +18,6 @@ public final class Substitution implements PoolAccess {
 
     public static void install(Host value) {
         host = value;
-    }
-
-    /**
-     * Our pool, with the settings, queue and thread factory of {@code stock}. The host is not asked.
-     *
-     * @param stock a plain {@code ThreadPoolExecutor}, just constructed, which the caller discards
-     * @param origin null leaves the pool untraced
-     */
-    public static ThreadPoolExecutor replace(ThreadPoolExecutor stock, @Nullable Origin origin) {
-        TracedPool pool = new TracedPool(stock, origin);
-        host.release(stock);
-        return pool;
     }
 
     /** Whether {@code pool} runs on our machinery. False for one handed over, and until the host has been asked. */

@@ -65,21 +65,6 @@ public class TracedPool extends ThreadPoolExecutor {
         ownDispatcher = dispatcherTracedByHost();
     }
 
-    /** Takes the stock pool's own factory, since making another default one would use up a {@code pool-N} number. */
-    TracedPool(ThreadPoolExecutor stock, @Nullable Origin origin) {
-        super(
-                stock.getCorePoolSize(),
-                stock.getMaximumPoolSize(),
-                stock.getKeepAliveTime(TimeUnit.NANOSECONDS),
-                TimeUnit.NANOSECONDS,
-                stock.getQueue(),
-                stock.getThreadFactory(),
-                stock.getRejectedExecutionHandler());
-        ownCrew = new Crew(this, stock.getCorePoolSize());
-        ownDispatcher = new Dispatcher(this, ownCrew);
-        openPoolProbe(ownCrew, origin);
-    }
-
     private @Nullable Crew crewIfTakenOver() {
         try {
             return Substitution.host.takesOver(this) ? new Crew(this, super.getCorePoolSize()) : null;

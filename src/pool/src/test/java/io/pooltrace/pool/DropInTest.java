@@ -113,14 +113,14 @@ public class DropInTest extends PoolTest {
     }
 
     @Test
-    void aReplacementHasTheStockPoolsSettingsNameAndNumber() {
+    void ourPoolHasTheStockPoolsSettingsAndNameAndTakesOneNumber() {
         ThreadPoolExecutor stock = stockPool();
-        ThreadPoolExecutor ours = Substitution.replace(stock, null);
+        ThreadPoolExecutor ours =
+                new TracedPool(2, 3, 5, TimeUnit.SECONDS, stock.getQueue(), stock.getRejectedExecutionHandler());
         List<Function<ThreadPoolExecutor, Object>> getters = List.of(
                 ThreadPoolExecutor::getCorePoolSize,
                 ThreadPoolExecutor::getMaximumPoolSize,
                 ThreadPoolExecutor::getQueue,
-                ThreadPoolExecutor::getThreadFactory,
                 ThreadPoolExecutor::getRejectedExecutionHandler,
                 pool -> pool.getKeepAliveTime(TimeUnit.NANOSECONDS),
                 pool -> pool.toString().replace(Integer.toHexString(pool.hashCode()), ""));

@@ -10,6 +10,7 @@ import io.pooltrace.recording.Counter;
 import io.pooltrace.recording.Event;
 import io.pooltrace.recording.Rejection;
 import io.pooltrace.recording.Source;
+import io.pooltrace.recording.Summary;
 import io.pooltrace.recording.Task;
 import io.pooltrace.recording.TaskKind;
 
@@ -80,6 +81,7 @@ final class Admissions {
         admit(acting.pool, task);
         acting.thread.lastId = task.id;
         acting.thread.lastHash = hash;
+        acting.thread.lastWasRejected = cursor.kind == Word.REJECTED;
         if (cursor.kind == Word.REJECTED) {
             return rejected(cursor, acting, hash, parent, task);
         }
@@ -161,6 +163,13 @@ final class Admissions {
             output.incident(time);
         }
         pool.series.lastRejectionMicros = task.micros;
+        if (rejection.reason() == RejectReason.SHUT_DOWN && pool.ownSeries && !pool.rejectedAfterShutdown) {
+            // Who still submits, and since when, must outlive the detail.
+            pool.rejectedAfterShutdown = true;
+            Task first = new Task(task.id, parent, kinds.get(task.kind), null);
+            output.summary(new Summary.Milestone(
+                    new Event.TaskRejected(time, pool.info, acting.source().thread(), first, rejection)));
+        }
         output.rejected(time, acting.source(), task.id, parent, kinds.get(task.kind), task.trace, rejection);
         return more;
     }
@@ -223,7 +232,12 @@ final class Admissions {
 
     void handled(LaneCursor cursor, ThreadState.Acting acting) {
         Fate fate = Word.fateOf(cursor.payload);
-        if (fate == Fate.RAN_ON_CALLER) {
+        // A handler that leaves a future done has run it, unless it queued it and a worker was quick.
+        boolean ranByHand = fate == Fate.HANDED_OVER
+                && (cursor.payload & Word.OF_FUTURE) != 0
+                && (!acting.thread.lastWasRejected
+                        || acting.pool.queue.forgetRejected(acting.thread.lastHash, scratch));
+        if (fate == Fate.RAN_ON_CALLER || ranByHand) {
             WorkerState worker = acting.thread.worker;
             acting.pool
                     .window()

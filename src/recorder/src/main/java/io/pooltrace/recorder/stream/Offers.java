@@ -23,7 +23,7 @@ final class Offers {
     /** When one last came from another thread than the one before it. */
     private long rivalNanos = NEVER;
 
-    /** The tasks that workers took before the last one measured the depth, or -1 if it did not measure. */
+    /** The tasks that workers took before the last one measured the depth. */
     private int overlap;
 
     private long takenSince;
@@ -39,7 +39,7 @@ final class Offers {
         }
         lastThread = acting.thread.number;
         lastNanos = submitNanos;
-        overlap = depth < 0 ? -1 : Math.max(0, acting.pool.queue.depth() + 1 - depth);
+        overlap = depth < 0 ? 0 : Math.max(0, acting.pool.queue.depth() + 1 - depth);
         takenSince = 0;
     }
 
@@ -49,7 +49,7 @@ final class Offers {
 
     /** False only if every submission has surely reached the queue. */
     boolean mayLag(long nanos) {
-        return surelyBusy(nanos) || (overlap < 0 ? nanos - lastNanos < LAG_NANOS : takenSince < overlap);
+        return surelyBusy(nanos) || nanos - lastNanos < LAG_NANOS || takenSince < overlap;
     }
 
     /** Whether a lagging submitter is the likely reason why an audit found {@code missing} tasks too few. */

@@ -27,6 +27,7 @@ final class PoolState {
     Settings settings;
     boolean named;
     boolean shutDown;
+    boolean rejectedAfterShutdown;
     int workers;
     int busy;
 

@@ -161,11 +161,16 @@ final class QueueModel {
     /** For a task that {@link #take} did not know. True if it had been rejected. */
     boolean takeRejected(int hash, Queued into) {
         unseen = Math.max(0, unseen - 1);
+        return forgetRejected(hash, into);
+    }
+
+    /** Takes a task off the list of rejected ones. False if it was not there. */
+    boolean forgetRejected(int hash, Queued into) {
         into.setUnknown();
-        int entry = rejected == null ? TaskTable.ABSENT : rejected.find(hash);
         if (rejected == null) {
             return false;
         }
+        int entry = rejected.find(hash);
         if (entry != TaskTable.ABSENT) {
             if (!reused.contains(hash) || rejected.size() == 1) {
                 rejected.read(entry, into);

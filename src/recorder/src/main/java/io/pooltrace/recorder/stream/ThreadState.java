@@ -51,6 +51,7 @@ final class ThreadState {
     // Its latest submission, whose id a resubmission keeps.
     long lastId;
     int lastHash;
+    boolean lastWasRejected;
 
     private final @Nullable Acting[] recent = new Acting[RECENT_POOLS];
     private int nextRecent;

@@ -7,7 +7,9 @@ import io.pooltrace.capture.Fate;
 import io.pooltrace.capture.Origin;
 import io.pooltrace.capture.RejectReason;
 import io.pooltrace.capture.Session;
+import io.pooltrace.pool.Host;
 import io.pooltrace.pool.Substitution;
+import io.pooltrace.pool.TracedPool;
 import io.pooltrace.recording.Counter;
 import io.pooltrace.recording.Counts;
 import io.pooltrace.recording.Event;
@@ -18,6 +20,7 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.RejectedExecutionHandler;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.AfterEach;
@@ -44,9 +47,13 @@ class EventStreamTest {
         session = new Session(true, bufferBytes);
         stream = new EventStream(session, output, 16 << 20);
         Capture.start(session);
-        pool = Substitution.replace(
-                new ThreadPoolExecutor(core, max, 1, TimeUnit.MINUTES, queue, handler),
-                new Origin("com.shop.Orders.start(Orders.java:41)", null, null));
+        Substitution.install(new Host() {
+            @Override
+            public Origin originOf(TracedPool built) {
+                return new Origin("com.shop.Orders.start(Orders.java:41)", null, null);
+            }
+        });
+        pool = new TracedPool(core, max, 1, TimeUnit.MINUTES, queue, handler);
     }
 
     private Counts finish() throws InterruptedException {
@@ -115,6 +122,17 @@ class EventStreamTest {
                 .containsExactly(1L, 2L);
         assertThat(totals.get(Counter.REQUEUED)).isEqualTo(1);
         assertThat(totals.get(Counter.DISCARDED)).isZero();
+    }
+
+    @Test
+    void aHandlerThatRunsAFutureItselfCountsAsCallerRuns() throws Exception {
+        open(1 << 20, 1, 1, new SynchronousQueue<>(), (task, executor) -> task.run());
+        pool.execute(blocked);
+        pool.submit(NOTHING).get();
+        Counts totals = finish();
+
+        assertThat(totals.get(Counter.RAN_ON_CALLER)).isEqualTo(1);
+        assertThat(totals.get(Counter.HANDED_OVER)).isZero();
     }
 
     private static void putIn(BlockingQueue<Runnable> queue, Runnable task) {
