@@ -1,18 +1,13 @@
 package io.pooltrace.agent;
 
-import io.pooltrace.capture.PoolProbe;
-import io.pooltrace.capture.Pools;
 import io.pooltrace.cli.live.Message;
 import io.pooltrace.recorder.Recorder;
-import io.pooltrace.recorder.stream.Known;
-import io.pooltrace.recording.PoolInfo;
+import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.concurrent.locks.LockSupport;
+import java.util.List;
 
 /** Tells a command about a run. */
 final class RunReport {
-    private static final long PATIENCE_NANOS = 5_000_000_000L;
-    private static final long POLL_NANOS = 10_000_000;
     private static final int NAMES_LISTED = 20;
 
     private RunReport() {}
@@ -26,7 +21,7 @@ final class RunReport {
         }
     }
 
-    /** Waits until the recorder has read of the pools that an attach found. */
+    /** Waits until the recorder has read of the pools that an attach found, and has made its folder. */
     static void beginning(Run run, Message reply) {
         Recorder recorder = run.recorder();
         String url = recorder == null ? null : recorder.metricsUrl();
@@ -35,22 +30,18 @@ final class RunReport {
         } else if (run.options.metricsPort >= 0) {
             reply.add("warnings", "metrics are not served: port " + run.options.metricsPort + " could not be opened");
         }
-        long deadline = System.nanoTime() + PATIENCE_NANOS;
-        int found = 0;
-        for (PoolProbe probe : Pools.all()) {
-            PoolInfo info = Known.infoOf(probe);
-            while (info == null && isLive(probe) && deadline - System.nanoTime() > 0) {
-                LockSupport.parkNanos(POLL_NANOS);
-                info = Known.infoOf(probe);
-            }
-            if (info != null && found++ < NAMES_LISTED) {
-                reply.add("names", info.name());
+        List<TracedPools.Pool> found = TracedPools.running();
+        reply.with("pools", found.size());
+        for (TracedPools.Pool pool : found.subList(0, Math.min(NAMES_LISTED, found.size()))) {
+            reply.add("names", pool.info().name());
+        }
+        long deadline = System.nanoTime() + TracedPools.PATIENCE_NANOS;
+        Path folder = Path.of(reply.text("folder"));
+        while (!Files.isDirectory(folder)) {
+            if (!TracedPools.pauseBefore(deadline)) {
+                reply.add("warnings", "the run folder is not there yet; see the JVM's standard error");
+                break;
             }
         }
-        reply.with("pools", found);
-    }
-
-    private static boolean isLive(PoolProbe probe) {
-        return !probe.isTerminated() && !probe.refersTo(null);
     }
 }

@@ -1,19 +1,17 @@
 package io.pooltrace.agent;
 
+import io.pooltrace.agent.TracedPools.Pool;
 import io.pooltrace.boot.InPlace;
 import io.pooltrace.capture.PoolProbe;
-import io.pooltrace.capture.Pools;
 import io.pooltrace.capture.WorkerProbe;
 import io.pooltrace.cli.BadInput;
 import io.pooltrace.cli.live.Message;
 import io.pooltrace.cli.live.Sizes;
 import io.pooltrace.recorder.Recorder;
 import io.pooltrace.recorder.log.Daemons;
-import io.pooltrace.recorder.stream.Known;
 import io.pooltrace.recording.PoolInfo;
 import java.lang.reflect.InvocationTargetException;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
@@ -25,8 +23,6 @@ final class Tuning implements Runnable {
     private static final long PATIENCE_NANOS = TimeUnit.SECONDS.toNanos(20);
     private static final int POOLS_LISTED = 20;
 
-    private record Candidate(PoolProbe probe, Object pool, PoolInfo info) {}
-
     private final PoolProbe probe;
     private final Object pool;
     private final Sizes before;
@@ -35,16 +31,16 @@ final class Tuning implements Runnable {
     /** Written by the tuning thread, and read once that has ended. */
     private @Nullable String failure;
 
-    private Tuning(Candidate chosen, Message request) {
+    private Tuning(Pool chosen, Message request) {
         probe = chosen.probe();
-        pool = chosen.pool();
+        pool = chosen.executor();
         before = sizes();
         wanted = before.changedBy(request, probe.access.coreTimesOut(pool));
     }
 
     static void serve(Message request, Message reply) {
-        List<Candidate> all = candidates();
-        Candidate chosen = choose(request.text("pool"), all);
+        List<Pool> all = TracedPools.running();
+        Pool chosen = choose(request.text("pool"), all);
         Tuning tuning = new Tuning(chosen, request);
         Thread thread = tuning.likeAWorker();
         thread.start();
@@ -68,23 +64,9 @@ final class Tuning implements Runnable {
                 .with("coreTimesOut", tuning.probe.access.coreTimesOut(tuning.pool));
     }
 
-    private static List<Candidate> candidates() {
-        List<Candidate> all = new ArrayList<>();
-        for (PoolProbe probe : Pools.all()) {
-            Object pool = probe.get();
-            PoolInfo info = Known.infoOf(probe);
-            if (pool != null && info != null && !probe.access.isShutdown(pool)) {
-                all.add(new Candidate(probe, pool, info));
-            }
-        }
-        all.sort(Comparator.comparingInt(candidate -> candidate.info().id()));
-        return all;
-    }
-
-    private static Candidate choose(String typed, List<Candidate> all) {
+    private static Pool choose(String typed, List<Pool> all) {
         String id = typed.startsWith("#") ? typed.substring(1) : typed;
-        List<Candidate> found =
-                matching(all, info -> id.equals(Integer.toString(info.id())) || typed.equals(info.name()));
+        List<Pool> found = matching(all, info -> id.equals(Integer.toString(info.id())) || typed.equals(info.name()));
         if (found.isEmpty()) {
             found = matching(all, info -> typed.equalsIgnoreCase(info.name()));
         }
@@ -98,13 +80,13 @@ final class Tuning implements Runnable {
         return found.get(0);
     }
 
-    private static List<Candidate> matching(List<Candidate> all, Predicate<PoolInfo> test) {
-        return all.stream().filter(candidate -> test.test(candidate.info())).toList();
+    private static List<Pool> matching(List<Pool> all, Predicate<PoolInfo> test) {
+        return all.stream().filter(pool -> test.test(pool.info())).toList();
     }
 
-    private static String list(List<Candidate> pools) {
+    private static String list(List<Pool> pools) {
         List<String> listed = new ArrayList<>();
-        for (Candidate each : pools.subList(0, Math.min(POOLS_LISTED, pools.size()))) {
+        for (Pool each : pools.subList(0, Math.min(POOLS_LISTED, pools.size()))) {
             String worker = each.probe().firstWorkerName();
             listed.add(each.info().name() + " (id " + each.info().id() + (worker == null ? "" : ", thread " + worker)
                     + ")");

@@ -41,6 +41,14 @@ public final class OldPools {
             Runnable[] box = {worker};
             return hiding.newThread(() -> box[0].run());
         }));
+        if (List.of(args).contains("virtual")) {
+            ThreadFactory virtual = Script.virtualThreads();
+            POOLS.put("virtual", fixed(worker -> {
+                Thread thread = virtual.newThread(worker);
+                thread.setName("virtual-1");
+                return thread;
+            }));
+        }
         POOLS.values().forEach(ThreadPoolExecutor::prestartAllCoreThreads);
         POOLS.values().forEach(pool -> until(() -> pool.getActiveCount() == 0));
         POOLS.put("lazy", fixed(named("lazy")));

@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.stream.Stream;
 
 /**
@@ -72,8 +73,7 @@ final class Preflight {
     }
 
     private void requireListening(String status) throws IOException {
-        // In the order in which the JVM reads them, but for _JAVA_OPTIONS, which it reads last.
-        String flags = read(proc.resolve("environ")) + read(proc.resolve("cmdline"));
+        String flags = flags();
         if (flags.lastIndexOf("-XX:+DisableAttachMechanism") > flags.lastIndexOf("-XX:-DisableAttachMechanism")) {
             throw refusal(DISABLED);
         } else if (field(status, "State", 0).equalsIgnoreCase("T")) {
@@ -81,11 +81,30 @@ final class Preflight {
         }
         String innerPid = field(status, "NSpid", -1);
         boolean listens = Files.exists(proc.resolve("root/tmp/.java_pid" + (innerPid.isEmpty() ? pid : innerPid)));
+        if (!listens && !Files.isWritable(proc.resolve("root/tmp"))) {
+            throw refusal("has no writable /tmp, which a JVM needs to be attached to. In a container, mount one there");
+        }
         boolean catches = (Long.parseUnsignedLong(field(status, "SigCgt", 0), 16) & SIGQUIT_BIT) != 0;
         if (!listens && !catches) {
             throw refusal("would not survive the signal that begins an attach. If it is still starting, try again; if"
                     + " it runs with -Xrs and its socket in /tmp was removed, it must be restarted");
         }
+    }
+
+    /** In the order in which the JVM reads them, so the last mention of a flag counts. */
+    private String flags() throws IOException {
+        List<String> environment = List.of(read(proc.resolve("environ")).split("\0", -1));
+        return variable(environment, "JAVA_TOOL_OPTIONS")
+                + variable(environment, "JDK_JAVA_OPTIONS")
+                + read(proc.resolve("cmdline"))
+                + variable(environment, "_JAVA_OPTIONS");
+    }
+
+    private static String variable(List<String> environment, String name) {
+        return environment.stream()
+                .filter(entry -> entry.startsWith(name + "="))
+                .findFirst()
+                .orElse("");
     }
 
     private static String read(Path file) throws IOException {

@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.shop.live.Deadlocked;
 import io.pooltrace.system.harness.App;
+import io.pooltrace.system.harness.Needs;
 import io.pooltrace.system.harness.Result;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -59,9 +60,20 @@ class AttachIT extends LiveTest {
     }
 
     @Test
+    void idleVirtualWorkersAreFoundAtThePoolsNextUse() {
+        Needs.jdk(21);
+        App app = ready(untraced().args("virtual"));
+        attach(app);
+        tell(app, "run virtual 7");
+        app.finish().succeededQuietly();
+        assertFields(pool("virtual"), "submitted=7", "completed=7", "peakWorkers=2", "unknownWaits=0");
+    }
+
+    @Test
     void aPathMeansWhatItDoesInTheCommandsShell() throws IOException {
         Files.createDirectory(work.resolve("elsewhere"));
-        App app = ready(untraced().through("sh", "-c", "cd elsewhere && exec \"$0\" \"$@\""));
+        // Under -Xrs a JVM listens from the start, and the attach signal would kill it.
+        App app = ready(untraced().flags("-Xrs").through("sh", "-c", "cd elsewhere && exec \"$0\" \"$@\""));
         assertThat(pooltrace("attach", app.pid(), "max-size=lots").exited(2).err())
                 .contains("option max-size=lots: it takes a size", "Nothing was attached");
         Files.createFile(work.resolve("file"));

@@ -57,6 +57,27 @@ class RefusalsIT extends LiveTest {
     }
 
     @Test
+    void aJvmThatTheSignalWouldKill() throws IOException {
+        App app = ready(untraced().flags("-Xrs"));
+        Files.delete(Path.of("/tmp/.java_pid" + app.pid()));
+        assertThat(refusal("attach", app.pid())).contains("would not survive");
+        assertUntouched(app);
+    }
+
+    @Test
+    void aRuntimeWithoutTheModulesSaysWhichItLacks() {
+        App app = ready(untraced().flags("--limit-modules=java.base"));
+        assertThat(cli("attach", app.pid())
+                        .flags("--limit-modules=java.base")
+                        .run()
+                        .exited(2)
+                        .err())
+                .contains("no jdk.attach module");
+        assertThat(refusal("attach", app.pid())).contains("java.instrument");
+        assertThat(tell(app, "sizes idle")).isEqualTo("2 2 60");
+    }
+
+    @Test
     void anotherUsersJvm() throws IOException {
         Needs.that(System.getProperty("user.name").equals("root"), "root, to run a command as another user");
         Needs.program("setpriv");

@@ -1,0 +1,65 @@
+package io.pooltrace.cli.tune;
+
+import static io.pooltrace.recording.PoolInfo.UNBOUNDED;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.pooltrace.cli.live.Sizes;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class ChangeTest {
+    private static final long SECOND = 1_000_000_000;
+    private static final String LINKED = "java.util.concurrent.LinkedBlockingQueue";
+
+    private static Sizes sizes(int core, int max) {
+        return new Sizes(core, max, 60 * SECOND);
+    }
+
+    private static List<String> advice(Sizes before, Sizes after, int capacity) {
+        return new Change(before, after, LINKED, capacity, false).advice();
+    }
+
+    @Test
+    void aHigherMaxDependsOnTheQueue() {
+        assertThat(advice(sizes(2, 2), sizes(2, 8), UNBOUNDED))
+                .singleElement()
+                .asString()
+                .contains("no effect", "--core 8");
+        assertThat(advice(sizes(2, 2), sizes(2, 8), 1000))
+                .singleElement()
+                .asString()
+                .contains("full, at 1,000 tasks");
+        assertThat(advice(sizes(2, 2), sizes(2, 8), 0)).isEmpty();
+        assertThat(advice(sizes(2, 2), sizes(8, 8), UNBOUNDED)).isEmpty();
+        String tomcats = "org.apache.tomcat.util.threads.TaskQueue";
+        assertThat(new Change(sizes(2, 2), sizes(2, 8), tomcats, UNBOUNDED, false).advice())
+                .isEmpty();
+    }
+
+    @Test
+    void keepAliveNeedsAWorkerThatCanTimeOut() {
+        Sizes shorter = new Sizes(2, 2, SECOND);
+        assertThat(advice(sizes(2, 2), shorter, 10)).singleElement().asString().contains("keep-alive has no effect");
+        assertThat(new Change(sizes(2, 2), shorter, LINKED, 10, true).advice()).isEmpty();
+        assertThat(advice(sizes(2, 4), new Sizes(2, 4, SECOND), 10)).isEmpty();
+    }
+
+    @Test
+    void warnsOfWorkersThatStayAndOfOrderThatGoes() {
+        assertThat(advice(sizes(8, 8), sizes(2, 8), UNBOUNDED))
+                .singleElement()
+                .asString()
+                .contains("lower --max too");
+        assertThat(advice(sizes(8, 8), sizes(2, 2), UNBOUNDED)).isEmpty();
+        assertThat(advice(sizes(1, 1), sizes(2, 2), UNBOUNDED))
+                .singleElement()
+                .asString()
+                .contains("one task at a time");
+    }
+
+    @Test
+    void undoNamesOnlyWhatChangedAndDoesNotRound() {
+        Change change = new Change(new Sizes(2, 4, 123_456_000_000L), sizes(3, 4), LINKED, 10, false);
+        assertThat(change.undoOptions()).isEqualTo(" --core 2 --keep-alive 123456ms");
+    }
+}
