@@ -25,7 +25,8 @@ public sealed interface Evidence extends Summary {
             implements Evidence {}
 
     /**
-     * Workers at the same frame, in the same state, waiting for the same sort of thing. The thread, task, kind and
+     * Workers at the same frame, in the same state, waiting for the same sort of thing, and all or none on their task
+     * for over a second. The thread, task, kind and
      * stack are those of the one that has been on its task longest.
      *
      * @param frame the innermost frame of the application, else of a library

@@ -68,7 +68,9 @@ final class WorkerGroups {
         Wait wait = waitOf(member, awaitedTasks);
         Awaited awaited = wait.awaited();
         WorkerHistory.Seen seen = member.seen();
-        String key = member.view().place() + " " + member.view().state + wait.kind() + wait.timed() + wait.on()
+        // Quick tasks that pass through a line are not to hide those that are stuck in it.
+        boolean isLong = seen.time() - seen.onTaskSince() >= Episode.LONG_TASK_MICROS;
+        String key = member.view().place() + isLong + member.view().state + wait.kind() + wait.timed() + wait.on()
                 + wait.owner()
                 + (awaited == null ? "" : " " + awaited.pool().id() + awaited.queued() + awaited.certain());
         Group group = groups.get(key);
