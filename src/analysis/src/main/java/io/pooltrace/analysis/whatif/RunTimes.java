@@ -7,43 +7,29 @@ import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
 
-/** Keeps an even sample of each task type's run times, to draw from for tasks that have none.  */
+/** Numbered samples of run times, for tasks that have none to draw from: one for each type, and then for each spell. */
 final class RunTimes {
     static final int ANY_TYPE = 0;
-
-    private static final long SEED = 1;
-    private static final int SAMPLE_SIZE = 1 << 14;
+    static final int TYPE_BITS = 7;
 
     /** Further types share the sample of all tasks. */
-    private static final int MOST_TYPES = 128;
+    static final int MOST_TYPES = 1 << TYPE_BITS;
 
-    private final SplittableRandom random = new SplittableRandom(SEED);
     private final Map<String, Integer> numbers = new HashMap<>();
-    private final List<Sample> samples = new ArrayList<>(List.of(new Sample()));
+    private final List<Reservoir> types = new ArrayList<>(List.of(new Reservoir()));
+
+    /** The spells' samples, end to end. */
+    private final Column spellRuns = new Column();
+
+    private final Column spellEnds = new Column();
     private TaskKind lastKind = TaskKind.UNKNOWN;
     private int lastNumber;
     private long longest;
 
-    private final class Sample {
-        private final Column values = new Column();
-        private long seen;
-
-        void add(long micros) {
-            if (++seen <= SAMPLE_SIZE) {
-                values.add(micros);
-                return;
-            }
-            long place = (long) (random.nextDouble() * (double) seen);
-            if (place < SAMPLE_SIZE) {
-                values.set((int) place, micros);
-            }
-        }
-    }
-
     int typeOf(TaskKind kind) {
         if (!kind.type().equals(lastKind.type())) {
-            if (samples.size() < MOST_TYPES && numbers.putIfAbsent(kind.type(), samples.size()) == null) {
-                samples.add(new Sample());
+            if (types.size() < MOST_TYPES && numbers.putIfAbsent(kind.type(), types.size()) == null) {
+                types.add(new Reservoir());
             }
             lastKind = kind;
             lastNumber = numbers.getOrDefault(kind.type(), ANY_TYPE);
@@ -53,27 +39,38 @@ final class RunTimes {
 
     void add(int type, long micros) {
         longest = Math.max(longest, micros);
-        samples.get(ANY_TYPE).add(micros);
+        types.get(ANY_TYPE).add(micros);
         if (type != ANY_TYPE) {
-            samples.get(type).add(micros);
+            types.get(type).add(micros);
         }
     }
 
-    boolean isEmpty() {
-        return !knows(ANY_TYPE);
+    /** Returns the number to draw from it by. */
+    int addSpell(Reservoir sample) {
+        for (int i = 0; i < sample.size(); i++) {
+            spellRuns.add(sample.get(i));
+        }
+        spellEnds.add(spellRuns.size());
+        return MOST_TYPES + spellEnds.size() - 1;
     }
 
     boolean knows(int type) {
-        return samples.get(type).seen > 0;
+        return types.get(type).size() > 0;
     }
 
     long longest() {
         return longest;
     }
 
-    /** From all tasks if none of that type finished. */
-    long draw(int type, long seed) {
-        Column values = samples.get(knows(type) ? type : ANY_TYPE).values;
-        return values.get(new SplittableRandom(seed).nextInt(values.size()));
+    /** For a type of which no task finished, it draws from all tasks. */
+    long draw(int sample, long seed) {
+        SplittableRandom random = new SplittableRandom(seed);
+        if (sample < MOST_TYPES) {
+            Reservoir runs = types.get(knows(sample) ? sample : ANY_TYPE);
+            return runs.get(random.nextInt(runs.size()));
+        }
+        int spell = sample - MOST_TYPES;
+        return spellRuns.get(
+                random.nextInt(spell == 0 ? 0 : (int) spellEnds.get(spell - 1), (int) spellEnds.get(spell)));
     }
 }

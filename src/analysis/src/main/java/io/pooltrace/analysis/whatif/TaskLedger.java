@@ -2,20 +2,24 @@ package io.pooltrace.analysis.whatif;
 
 import io.pooltrace.recording.TaskKind;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /** Each submitted task's arrival and run time, joined by its id. Ids rise in order of arrival. */
 final class TaskLedger {
-    static final int BYTES_A_TASK = 12;
+    static final int BYTES_A_TASK = 13;
     static final int ABSENT = -1;
+
+    private static final int TYPES_A_CELL = 4;
 
     final Column gaps = new Column();
 
-    /** Until a task's run time is known, its cell holds the complement of its type, which is negative. */
+    /** Until a task's run time is known, its cell holds the complement of a sample's number, which is negative. */
     final Column runs = new Column();
 
     final RunTimes runTimes = new RunTimes();
 
-    private final Column ids = new Column();
+    private final Column types = new Column();
+    private Column ids = new Column();
 
     private long firstId;
     private long lastId;
@@ -34,7 +38,7 @@ final class TaskLedger {
     record Guesses(long drawn, long untyped, long stuck) {}
 
     int size() {
-        return ids.size();
+        return gaps.size();
     }
 
     /** False if it has come before, as it does when a handler submits it again. */
@@ -45,9 +49,11 @@ final class TaskLedger {
         if (size() == 0) {
             firstId = id;
         }
+        int type = runTimes.typeOf(kind);
+        setType(size(), type);
         ids.add(id - firstId);
         gaps.add(Math.max(0, time - lastArrival));
-        runs.add(~runTimes.typeOf(kind));
+        runs.add(~type);
         lastId = id;
         lastArrival = Math.max(lastArrival, time);
         return true;
@@ -97,21 +103,35 @@ final class TaskLedger {
 
     /** {@code typical} is false for a cancelled task, whose run time says nothing of its type. */
     void ran(int index, long micros, boolean typical) {
-        long cell = runs.get(index);
-        if (cell < 0 && typical) {
-            runTimes.add((int) ~cell, micros);
+        if (typical) {
+            runTimes.add(typeOf(index), micros);
+        } else {
+            setType(index, RunTimes.ANY_TYPE);
         }
         runs.set(index, micros);
     }
 
-    /** Gives each task that is still running at {@code end} a run time of at least what it has taken. */
+    /** Ends the joining. A task that is still running at {@code end} gets a run time of at least what it has taken. */
     Guesses complete(long end) {
-        if (runTimes.isEmpty()) {
+        if (!runTimes.knows(RunTimes.ANY_TYPE)) {
             throw new Declined("none of its tasks ran to an end, so there are no run times to replay."
                     + " `pooltrace diagnose` says what they are waiting for");
         }
+        // The spells need the room.
+        ids = new Column();
         long drawn = 0;
         long untyped = 0;
+        boolean[] lacking = new boolean[RunTimes.MOST_TYPES];
+        for (int index = 0; index < size(); index++) {
+            if (runs.get(index) < 0) {
+                lacking[typeOf(index)] = true;
+                untyped += runTimes.knows(typeOf(index)) ? 0 : 1;
+                drawn++;
+            }
+        }
+        if (drawn > 0) {
+            pointToSpells(lacking);
+        }
         long stuck = 0;
         for (int i = 0; i < startsUsed; i += 2) {
             int index = (int) starts[i];
@@ -119,17 +139,45 @@ final class TaskLedger {
                 long soFar = end - starts[i + 1];
                 runs.set(index, Math.max(soFar, runTimes.draw((int) ~runs.get(index), index)));
                 stuck += soFar > runTimes.longest() ? 1 : 0;
-                drawn++;
-            }
-        }
-        for (int index = 0; index < runs.size(); index++) {
-            long cell = runs.get(index);
-            if (cell < 0) {
-
-                untyped += runTimes.knows((int) ~cell) ? 0 : 1;
-                drawn++;
             }
         }
         return new Guesses(drawn, untyped, stuck);
+    }
+
+    private void pointToSpells(boolean[] lacking) {
+        @Nullable Spells[] byType = new Spells[RunTimes.MOST_TYPES];
+        for (int index = 0; index < size(); index++) {
+            int type = typeOf(index);
+            if (type != RunTimes.ANY_TYPE && lacking[type] && runs.get(index) >= 0) {
+                Spells spells = byType[type];
+                if (spells == null) {
+                    spells = new Spells(runTimes);
+                    byType[type] = spells;
+                }
+                spells.add(index, runs.get(index));
+            }
+        }
+        for (int index = 0; index < size(); index++) {
+            Spells spells = runs.get(index) < 0 ? byType[typeOf(index)] : null;
+            if (spells != null) {
+                runs.set(index, ~spells.sampleOf(index));
+            }
+        }
+    }
+
+    private int typeOf(int index) {
+        return (int) (types.get(index / TYPES_A_CELL) >> shift(index)) & (RunTimes.MOST_TYPES - 1);
+    }
+
+    private void setType(int index, long type) {
+        int cell = index / TYPES_A_CELL;
+        if (cell == types.size()) {
+            types.add(0);
+        }
+        types.set(cell, types.get(cell) ^ ((typeOf(index) ^ type) << shift(index)));
+    }
+
+    private static int shift(int index) {
+        return index % TYPES_A_CELL * RunTimes.TYPE_BITS;
     }
 }

@@ -9,7 +9,7 @@ import java.util.List;
  *
  * @param backlog the run time left to each task that the pool already held, running ones first
  * @param gaps the time from the arrival before to each task's own
- * @param runs each task's run time or, if it has none, the complement of its type in {@code runTimes}
+ * @param runs each task's run time or, if it has none, the complement of its sample's number in {@code runTimes}
  * @param changes in time order
  * @param horizon when the recording stopped telling of starts, if tasks were still queued then; else the greatest long
  */

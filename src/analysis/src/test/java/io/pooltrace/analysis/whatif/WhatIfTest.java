@@ -15,6 +15,7 @@ import io.pooltrace.recording.Evidence.WorkerSample;
 import io.pooltrace.recording.PoolInfo;
 import io.pooltrace.recording.TaskKind;
 import java.util.List;
+import java.util.SplittableRandom;
 import org.junit.jupiter.api.Test;
 
 class WhatIfTest {
@@ -49,6 +50,35 @@ class WhatIfTest {
         assertThat(answer.predicted()).isEqualTo(new Figures(5, 0, Durations.of(0, 999, 1008, 2007, 2016), 1, 4));
         assertThat(answer.caveats()).extracting(Caveat::id).containsExactly("drawn-run-times", "after-shutdown");
         assertThat(answer.isTunable()).isFalse();
+    }
+
+    @Test
+    void tasksRejectedInASlowSpellAreSlow() {
+        for (int i = 0; i < 500; i++) {
+            boolean slow = i >= 200 && i < 230;
+            script.task("Pay", 1000L * i, 0, slow ? 900 : 10 + i % 7);
+            for (int turnedAway = 1; slow && turnedAway <= 3; turnedAway++) {
+                script.rejected("Pay", 1000L * i + turnedAway, RejectReason.FULL);
+            }
+        }
+
+        Figures oneByOne = script.read()
+                .answer(new Proposal(null, null, PoolInfo.UNBOUNDED, null, 1), null)
+                .predicted();
+
+        assertThat(oneByOne.waits().max())
+                .as("119 slow tasks ahead of the last one rejected")
+                .isEqualTo(119 * 900 - 29_003);
+    }
+
+    @Test
+    void aHeavyTailAloneStartsFewSpells() {
+        Spells spells = new Spells(new RunTimes());
+        SplittableRandom random = new SplittableRandom(7);
+        for (int task = 0; task < 100_000; task++) {
+            spells.add(task, (long) (6000 / Math.pow(1 - random.nextDouble(), 1 / 1.5)));
+        }
+        assertThat(spells.sampleOf(99_999) - RunTimes.MOST_TYPES).isLessThan(20);
     }
 
     @Test

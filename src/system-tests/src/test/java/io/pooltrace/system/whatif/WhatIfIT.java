@@ -40,7 +40,7 @@ class WhatIfIT extends SystemTest {
 
     @Test
     void sizesASaturatedPool() {
-        javaJar(Built.demoApp()).args("saturated").run().succeededQuietly();
+        javaJar(Built.demoApp()).args("saturated").run().succeeded();
 
         JsonNode answer = whatIf("--pool Checkout --max-wait 250ms");
 
@@ -52,6 +52,7 @@ class WhatIfIT extends SystemTest {
         Json.assertFields(answer, "found=true", "submitted=250", "rejected=0");
         assertThat(p99(answer)).isLessThanOrEqualTo(250);
         int threads = answer.path("max").asInt();
+        assertThat(threads).as("threads for 300 ms tasks, about 20 ms apart").isGreaterThan(4);
         assertThat(answer.path("apply").get(0).path("text").asText())
                 .isEqualTo(
                         "new ThreadPoolExecutor(%d, %d, 0L, TimeUnit.SECONDS, new ArrayBlockingQueue<>(%s))",
@@ -66,7 +67,7 @@ class WhatIfIT extends SystemTest {
                 .args("max-never-reached")
                 .options("mode=in-place")
                 .run()
-                .succeededQuietly();
+                .succeeded();
 
         Result text = pooltrace("what-if", "--max", "64", "--load", "2x").succeeded();
 
