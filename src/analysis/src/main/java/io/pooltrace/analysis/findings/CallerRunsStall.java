@@ -88,7 +88,8 @@ final class CallerRunsStall implements Rule {
                 there.count(Counter.COMPLETED),
                 there.max(window -> window.peak().busy()));
         boolean feedsBatch = episode.count(Counter.SUBMITTED) >= BATCH * Math.max(1, ownTasks);
-        return !feedsBatch || there.longestWait() >= LONG_RUN || there.count(Counter.REJECTED) > 0;
+        boolean othersWait = there.max(window -> window.peak().depth()) > 0 && there.longestWait() >= LONG_RUN;
+        return !feedsBatch || othersWait || there.count(Counter.REJECTED) > 0;
     }
 
     private static CallerRuns runsOn(String threads, Stretch episode) {
@@ -128,7 +129,6 @@ final class CallerRunsStall implements Rule {
         }
         draft.shareOf(suspect, "the overflow");
         draft.variant = threads;
-        return draft.evidence(Phrases.settings(pool, focus.merged().settings()))
-                .explains(pool.id(), Saturated.ID, RejectedWhileIdle.ID);
+        return draft.under(focus.settings()).explains(pool.id(), Saturated.ID, RejectedWhileIdle.ID);
     }
 }

@@ -3,6 +3,7 @@ package io.pooltrace.analysis.findings;
 import io.pooltrace.analysis.RunHistory;
 import io.pooltrace.analysis.Series;
 import io.pooltrace.recording.Counter;
+import io.pooltrace.recording.Settings;
 import io.pooltrace.recording.text.Text;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -78,11 +79,18 @@ public record Diagnosis(List<Finding> findings, boolean healthy, String verdict,
         if (draft.timed) {
             new JvmPressure(pool.run, draft.focus.from(), draft.focus.to()).weigh(draft);
         }
+        Settings now = pool.series.settings();
+        // A resize cures only what came of too few workers, and only if it came last.
+        Settings then = draft.timed && !draft.ongoing && draft.focus.to() >= draft.until() ? draft.settings : null;
+        if (then != null && Stretch.isLarger(now, then)) {
+            draft.advice("It has not recurred since the pool was resized to core " + now.core() + ", max "
+                    + Text.limit(now.max()) + ". Make sure that the application starts with those settings.");
+        }
         long lost = pool.during(draft.since(), draft.until()).count(Counter.LOST);
         if (lost > 0) {
             draft.caveat(
                     Text.count(lost, "event")
-                            + " of this pool were lost in that time. Its totals are exact; times, reasons and shares come from the rest.");
+                            + " of this pool were lost in that time. Its counts of submitted, rejected and completed tasks are exact; all else comes from the events that were kept.");
         }
         if (pool.isShared() && !draft.id.equals(PoolLeak.ID)) {
             draft.caveat("The numbers add up "

@@ -1,5 +1,6 @@
 package io.pooltrace.analysis.findings;
 
+import io.pooltrace.recording.Settings;
 import io.pooltrace.recording.store.Span;
 import io.pooltrace.recording.text.Text;
 import java.util.ArrayList;
@@ -52,6 +53,9 @@ final class Draft {
 
     @Nullable
     String message;
+
+    @Nullable
+    Settings settings;
 
     private List<String> stack = List.of();
 
@@ -122,6 +126,13 @@ final class Draft {
     /** Says whose tasks they were, unless there is only one answer. */
     Draft shareOf(@Nullable Suspect suspect, String whole) {
         return suspect == null || suspect.alone() ? this : evidence(suspect.madeUp(whole));
+    }
+
+    /** Shows the settings under which it happened. */
+    Draft under(Settings then) {
+        settings = then;
+        return evidence("Settings: core " + then.core() + ", max " + Text.limit(then.max()) + ", queue "
+                + Text.limit(pool.capacity()) + ", " + then.policy() + ".");
     }
 
     Draft timed() {

@@ -94,7 +94,7 @@ final class LateSchedule implements Rule {
         String who = !Phrases.isLambda(hog.kind().type())
                 ? Phrases.task(hog.kind().type())
                 : seen != null
-                        ? "a task in " + Phrases.place(seen.frame())
+                        ? "a task in " + Phrases.place(seen)
                         : site != null
                                 ? "the task scheduled at " + Phrases.place(site)
                                 : Phrases.task(hog.kind().type());

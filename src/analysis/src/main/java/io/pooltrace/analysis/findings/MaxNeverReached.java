@@ -39,7 +39,7 @@ final class MaxNeverReached implements Rule {
         }
         Stretch focus = pool.focus(episodes, Stretch::longestWait);
         Window all = focus.merged();
-        Settings settings = all.settings();
+        Settings settings = focus.settings();
         boolean notable = delayed >= NOTABLE_SHARE * pool.total(Counter.SUBMITTED)
                 || episodes.stream().anyMatch(episode -> episode.longestWait() >= VERY_LONG_WAIT);
         boolean unbounded = pool.capacity() == PoolInfo.UNBOUNDED;
@@ -49,7 +49,7 @@ final class MaxNeverReached implements Rule {
                         2L * base(settings),
                         Math.min(64, base(settings) + (long) all.peak().depth())));
         String what = "Tasks waited up to " + Text.duration(focus.longestWait()) + " in " + pool.name()
-                + ", which stayed at " + Text.count(all.peak().workers(), "worker") + " though its maximum is "
+                + ", which stayed at " + Text.count(base(settings), "worker") + " though its maximum is "
                 + Text.limit(settings.max());
         Draft draft = new Draft(ID, notable ? Severity.WARNING : Severity.NOTE, pool, what)
                 .during(episodes, focus)
@@ -59,7 +59,7 @@ final class MaxNeverReached implements Rule {
                 .evidence(Text.count(delayed) + " of " + Text.count(pool.total(Counter.SUBMITTED), "task")
                         + " waited over " + Text.duration(LONG_WAIT) + ", and the queue reached "
                         + Text.count(all.peak().depth()) + ".")
-                .evidence(Phrases.settings(pool, settings))
+                .under(settings)
                 .advice("Raise " + Phrases.sizeSetting(pool)
                         + ", with allowCoreThreadTimeOut(true) if idle threads should retire;"
                         + " or shorten the queue. Try " + Phrases.whatIf(pool, "--core " + size) + ".");

@@ -4,6 +4,7 @@ import static io.pooltrace.analysis.findings.Subject.MILLISECOND;
 import static io.pooltrace.analysis.findings.Subject.SECOND;
 
 import io.pooltrace.analysis.Load;
+import io.pooltrace.capture.Sites;
 import io.pooltrace.recording.Counter;
 import io.pooltrace.recording.Counts;
 import io.pooltrace.recording.Evidence.WorkerGroup;
@@ -28,6 +29,8 @@ final class Overload {
 
     /** A rate over a shorter window says little. */
     private static final long SHORTEST_WINDOW = 250 * MILLISECOND;
+
+    private static final String ANY_TASKS = "tasks";
 
     private final Subject pool;
     private final Stretch episode;
@@ -106,7 +109,7 @@ final class Overload {
         boolean byTime = tasksSlowed() || (!arrivalsRose() && !isBurst() && runMicros > 0);
         Suspect suspect = Suspect.among(episode.kinds(), byTime ? Load::runMicros : Load::submitted);
         draft.timed()
-                .because(cause(suspect == null ? "tasks" : suspect.tasks()))
+                .because(cause(suspect == null ? ANY_TASKS : suspect.tasks()))
                 .blame(Suspect.siteOf(suspect));
         if (!isBurst() && runMicros > 0) {
             draft.evidence("Tasks came at " + Phrases.perSecond(rate) + " and ran for " + duration(runMicros)
@@ -121,8 +124,16 @@ final class Overload {
         if (sample != null) {
             WorkerGroup group = sample.groups().get(0);
             draft.evidence("A sample found " + Phrases.where(group, sample) + ".");
-            if ((tasksSlowed() || runMicros == 0 || pool.isTomcat()) && 2 * group.workers() >= sample.workers()) {
+            // In a server's pool every task has one type of the server's own, so only the stacks tell them apart.
+            boolean anonymous = suspect == null
+                    || !Sites.isApplication(
+                            new StackTraceElement(suspect.type().replace("$$Lambda", ""), "", null, -1));
+            if ((tasksSlowed() || runMicros == 0 || anonymous) && 2 * group.workers() >= sample.workers()) {
                 draft.blame(group.frame(), group.stack());
+                if (anonymous) {
+                    draft.because(cause(ANY_TASKS) + ", with " + Phrases.workers(group.workers(), sample.workers())
+                            + " in " + Phrases.place(group));
+                }
             }
         }
     }
@@ -133,7 +144,7 @@ final class Overload {
         if (tasksSlowed()) {
             return tasks + slowed + (arrivalsRose() ? ", and " + rose : "");
         } else if (arrivalsRose()) {
-            return rose + ", mostly " + tasks;
+            return tasks.equals(ANY_TASKS) ? rose : rose + ", mostly " + tasks;
         } else if (isBurst()) {
             return "a burst of " + tasks + " was more than its workers and queue could hold";
         } else if (runMicros == 0) {
@@ -160,13 +171,14 @@ final class Overload {
             return "Make the queue long enough for the burst, or slow the submitter with CallerRunsPolicy. Try "
                     + Phrases.whatIf(pool, "--queue " + room) + ".";
         }
-        long workers =
-                Math.max(workersNeeded() + workersNeeded() / 4, all.peak().workers() + 1L);
+        long workers = Math.max(
+                workersNeeded() + workersNeeded() / 4,
+                Math.min(all.peak().workers(), episode.settings().max()) + 1L);
         return "Give it more workers, or limit what is submitted; a longer queue only adds waiting. Try "
                 + Phrases.whatIf(
                         pool,
                         "--core " + workers + " --max "
-                                + Math.max(workers, all.settings().max())) + ".";
+                                + Math.max(workers, episode.settings().max())) + ".";
     }
 
     private static String duration(double micros) {

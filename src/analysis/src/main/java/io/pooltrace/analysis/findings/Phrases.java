@@ -1,17 +1,21 @@
 package io.pooltrace.analysis.findings;
 
+import io.pooltrace.capture.Sites;
 import io.pooltrace.recording.Evidence.Awaited;
 import io.pooltrace.recording.Evidence.Wait;
 import io.pooltrace.recording.Evidence.WorkerGroup;
 import io.pooltrace.recording.Evidence.WorkerSample;
-import io.pooltrace.recording.Settings;
 import io.pooltrace.recording.text.Text;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Wording that several findings share. */
 final class Phrases {
     private static final String LAMBDA_METHOD = "lambda$";
     private static final String LAMBDA_CLASS = "$$Lambda";
+
+    private static final Set<String> WAITING_HELPERS =
+            Set.of("sleep", "await", "pause", "delay", "nap", "block", "join", "get");
 
     private Phrases() {}
 
@@ -32,6 +36,22 @@ final class Phrases {
         int colon = frame.lastIndexOf(':');
         String line = colon > member.length() && frame.endsWith(")") ? frame.substring(colon, frame.length() - 1) : "";
         return ownName(member.substring(0, dot)) + "." + name + line;
+    }
+
+    /** Where a group of workers is. A helper that only waits says little, so its caller is named too. */
+    static String place(WorkerGroup group) {
+        String frame = group.frame();
+        int at = frame == null ? -1 : group.stack().indexOf(frame);
+        if (frame == null || at < 0 || at + 1 == group.stack().size()) {
+            return place(frame);
+        }
+        String member = method(frame);
+        String name = member.substring(member.lastIndexOf('.') + 1);
+        String caller = group.stack().get(at + 1);
+        boolean helper = WAITING_HELPERS.contains(name) || name.endsWith("Quietly") || name.endsWith("Uninterruptibly");
+        return helper && !Sites.isPlatform(caller) && !caller.contains(LAMBDA_CLASS)
+                ? place(caller) + " (via " + name + ")"
+                : place(frame);
     }
 
     /** A frame without its file and line. */
@@ -60,12 +80,6 @@ final class Phrases {
         return isLambda(type)
                 ? "a lambda in " + ownName(type.substring(0, type.length() - LAMBDA_CLASS.length()))
                 : ownName(type);
-    }
-
-    /** Of a pool, as {@code Settings: core 2, max 4, queue 100, AbortPolicy.} */
-    static String settings(Subject pool, Settings settings) {
-        return "Settings: core " + settings.core() + ", max " + Text.limit(settings.max()) + ", queue "
-                + Text.limit(pool.capacity()) + ", " + settings.policy() + ".";
     }
 
     static String allWorkers(long workers) {
@@ -118,7 +132,7 @@ final class Phrases {
 
     /** As {@code 187 of 200 workers in OrderService.quote:88, waiting for I/O}. */
     static String where(WorkerGroup group, WorkerSample sample) {
-        return workers(group.workers(), sample.workers()) + " in " + place(group.frame()) + ", " + doing(group);
+        return workers(group.workers(), sample.workers()) + " in " + place(group) + ", " + doing(group);
     }
 
     /** The setting that gives the pool more threads, in the terms of whatever configures it. */

@@ -135,7 +135,7 @@ final class QueueGrowing implements Rule {
         }
         Overload overload = new Overload(pool, focus);
         overload.explain(draft);
-        return draft.evidence(Phrases.settings(pool, top.settings()))
+        return draft.under(top.settings())
                 .advice(overload.remedy()
                         + (bounded || pool.isTomcat()
                                 ? ""

@@ -74,9 +74,9 @@ final class Refusals {
 
     /** Says what became of the tasks. */
     void describe(Draft draft, List<Stretch> episodes, Stretch focus) {
-        Settings settings = focus.merged().settings();
+        Settings settings = focus.settings();
         long lost = neverRan(episodes);
-        draft.evidence(Phrases.settings(pool, settings));
+        draft.under(settings);
         if (lost == 0) {
             draft.evidence("None was lost: " + settings.policy() + " ran or queued them, which slows the submitter.");
         } else if (lost < count(episodes)) {

@@ -36,7 +36,11 @@ final class RejectedWhileIdle implements Rule {
         }
         long rejected = episode.sum(Refusals::forRoom);
         long completed = episode.count(Counter.COMPLETED);
-        boolean turnsOver = pool.capacity() <= TINY_QUEUE && completed > TURNOVERS * ((long) max + pool.capacity());
+        // A submitter that the handler holds back falls into step with the workers, which is no race.
+        boolean heldBack = 2 * (episode.count(Counter.RAN_ON_CALLER) + episode.count(Counter.HANDED_OVER)) >= rejected
+                && pool.capacity() > 0;
+        boolean turnsOver =
+                !heldBack && pool.capacity() <= TINY_QUEUE && completed > TURNOVERS * ((long) max + pool.capacity());
         long near = episode.count(Counter.REJECTED_WHILE_IDLE)
                 + (turnsOver ? episode.count(Counter.REJECTED_WHILE_FINISHING) : 0);
         if (2 * near < rejected) {

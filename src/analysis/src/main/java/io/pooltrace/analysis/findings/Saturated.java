@@ -50,9 +50,10 @@ final class Saturated implements Rule {
                     .advice(
                             "Check why the thread factory gives no thread, and the process's limits on threads and memory.");
         } else {
-            boolean allBusy = pool.isShared() || all.peak().busy() >= all.peak().workers();
+            boolean allBusy =
+                    pool.isShared() || all.peak().busy() >= focus.settings().max();
             draft.what +=
-                    allBusy ? " with " + Phrases.allWorkers(all.settings().max()) + " busy" : " with its queue full";
+                    allBusy ? " with " + Phrases.allWorkers(focus.settings().max()) + " busy" : " with its queue full";
             Overload overload = new Overload(pool, focus);
             overload.explain(draft);
             draft.shortfall = (double) Refusals.forRoom(all) / Math.max(1, focus.count(Counter.SUBMITTED));
@@ -81,7 +82,7 @@ final class Saturated implements Rule {
 
     private static Draft queueingRequests(Subject pool, List<Stretch> episodes) {
         Stretch focus = pool.focus(episodes, Stretch::longestWait);
-        Settings settings = focus.merged().settings();
+        Settings settings = focus.settings();
         String what = "Requests waited up to " + Text.duration(focus.longestWait()) + " for " + pool.name() + ", with "
                 + Phrases.allWorkers(settings.max()) + " busy";
         Draft draft = new Draft(ID, Severity.WARNING, pool, what).during(episodes, focus);

@@ -49,9 +49,9 @@ final class SilentDiscard implements Rule {
         long futures = pool.total(Counter.DISCARDED_FUTURES);
         boolean afterShutdown = Refusals.forRoom(all) == 0;
         Suspect suspect = Suspect.among(all.kinds(), Load::rejected);
-        String what =
-                pool.name() + " dropped " + Text.count(pool.total(Counter.DISCARDED), "task") + " with no exception"
-                        + (futures == 0 ? "" : ", and " + Text.count(futures, "future") + " will never complete");
+        String what = pool.name() + " dropped " + (pool.total(Counter.LOST) > 0 ? "at least " : "")
+                + Text.count(pool.total(Counter.DISCARDED), "task") + " with no exception"
+                + (futures == 0 ? "" : ", and " + Text.count(futures, "future") + " will never complete");
         Draft draft = new Draft(ID, futures > 0 ? Severity.CRITICAL : Severity.WARNING, pool, what)
                 .during(episodes, focus)
                 .because(
@@ -72,7 +72,7 @@ final class SilentDiscard implements Rule {
             addWaiters(draft, waiters);
             draft.ongoing |= stillWait(pool, waiters);
         }
-        return draft.evidence(Phrases.settings(pool, all.settings()))
+        return draft.under(all.settings())
                 .explains(pool.id(), Saturated.ID, RejectedWhileIdle.ID, SubmitAfterShutdown.ID);
     }
 

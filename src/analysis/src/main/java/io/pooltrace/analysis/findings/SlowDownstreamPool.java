@@ -103,14 +103,14 @@ final class SlowDownstreamPool implements Rule {
             draft.evidence(child.name() + " had " + Text.count(all.peak().workers(), "worker") + ", ran a task in "
                             + Text.duration(all.runs().percentile(50)) + " and queued up to "
                             + Text.count(all.peak().depth()) + ".")
-                    .evidence(Phrases.settings(child, all.settings()));
+                    .under(below.settings());
         }
         groups(parent, focus).stream()
                 .filter(SlowDownstreamPool::mayAwaitChild)
                 .max(Comparator.comparingInt(WorkerGroup::workers))
                 .ifPresentOrElse(
-                        group -> draft.evidence("Workers of " + parent.name() + " were seen in "
-                                + Phrases.place(group.frame()) + ", " + Phrases.doing(group) + "."),
+                        group -> draft.evidence("Workers of " + parent.name() + " were seen in " + Phrases.place(group)
+                                + ", " + Phrases.doing(group) + "."),
                         () -> draft.caveat(
                                 "No stack sample shows the wait. It is inferred from parents that outlast their children's time in the queue."));
         draft.series.add(parent.id());

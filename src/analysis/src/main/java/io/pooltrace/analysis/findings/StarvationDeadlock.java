@@ -133,7 +133,7 @@ final class StarvationDeadlock implements Rule {
                         members.size() == 1
                                 ? Phrases.allWorkers(sample.workers())
                                         + (sample.workers() == 1 ? " waits in " : " wait in ")
-                                        + Phrases.place(first.frame()) + " for tasks that are queued in the same pool"
+                                        + Phrases.place(first) + " for tasks that are queued in the same pool"
                                 : "all their workers wait for tasks that are queued in another of these pools")
                 .blame(first.frame(), first.stack())
                 .advice((members.size() == 1

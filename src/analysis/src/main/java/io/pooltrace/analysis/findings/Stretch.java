@@ -2,6 +2,7 @@ package io.pooltrace.analysis.findings;
 
 import io.pooltrace.recording.Counter;
 import io.pooltrace.recording.Durations;
+import io.pooltrace.recording.Settings;
 import io.pooltrace.recording.Summary.KindLoad;
 import io.pooltrace.recording.Summary.Window;
 import io.pooltrace.recording.Windows;
@@ -88,8 +89,19 @@ final class Stretch {
         return merged;
     }
 
+    /** Those at its end. But if the pool was enlarged in its last window, that is what ended it. */
+    Settings settings() {
+        Settings last = all.get(to - 1).settings();
+        Settings before = to > 1 ? all.get(to - 2).settings() : last;
+        return before.max() > 0 && isLarger(last, before) ? before : last;
+    }
+
     List<KindLoad> kinds() {
         return isEmpty() ? List.of() : merged().kinds();
+    }
+
+    static boolean isLarger(Settings settings, Settings than) {
+        return settings.core() > than.core() || settings.max() > than.max();
     }
 
     static long longerThan(long micros, Durations durations) {

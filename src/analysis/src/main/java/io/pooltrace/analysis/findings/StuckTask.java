@@ -108,7 +108,7 @@ final class StuckTask implements Rule {
                         + " stuck for " + (group.longestMicros() - group.shortestMicros() >= STAGGERED ? "up to " : "")
                         + Text.duration(stall.micros());
         Draft draft = new Draft(ID, grave ? Severity.CRITICAL : Severity.WARNING, pool, what)
-                .because(Phrases.place(group.frame()) + (ongoing ? " is " : " was ") + Phrases.doing(group))
+                .because(Phrases.place(group) + (ongoing ? " is " : " was ") + Phrases.doing(group))
                 .blame(group.frame(), group.stack())
                 .advice(remedy(group));
         if (!delaysOthers(pool, stall)) {

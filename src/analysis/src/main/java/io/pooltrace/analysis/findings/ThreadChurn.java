@@ -54,7 +54,7 @@ final class ThreadChurn implements Rule {
                             "Make the keep-alive longer than the gaps between tasks (60s is usual), or keep core threads. Try "
                                     + Phrases.whatIf(pool, "--keep-alive 60s") + ".");
         }
-        found.add(draft.evidence(Phrases.settings(pool, all.settings())));
+        found.add(draft.under(all.settings()));
     }
 
     private static long exits(Window window) {

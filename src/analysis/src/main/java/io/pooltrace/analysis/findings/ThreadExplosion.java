@@ -64,8 +64,7 @@ final class ThreadExplosion implements Rule {
             draft.evidence("A sample found " + Phrases.where(group, sample) + ".")
                     .blame(group.frame(), group.stack());
         }
-        found.add(draft.evidence(Phrases.settings(pool, all.settings()))
-                .explains(pool.id(), ThreadChurn.ID, StuckTask.ID, Saturated.ID));
+        found.add(draft.under(all.settings()).explains(pool.id(), ThreadChurn.ID, StuckTask.ID, Saturated.ID));
     }
 
     private static long extra(Window window) {

@@ -5,6 +5,7 @@ import io.pooltrace.analysis.findings.Finding;
 import io.pooltrace.analysis.findings.Severity;
 import io.pooltrace.capture.Sites;
 import io.pooltrace.cli.Io;
+import io.pooltrace.cli.Prose;
 import io.pooltrace.cli.Run;
 import io.pooltrace.cli.Style;
 import io.pooltrace.recording.text.Text;
@@ -14,7 +15,6 @@ import java.util.List;
 
 /** A diagnosis for someone in a hurry: for each finding the sentence, the line and the remedy, and then the grounds. */
 final class DiagnosisText {
-    private static final int WIDTH = 118;
     private static final int LABEL_WIDTH = 11;
 
     // Unless all is asked for.
@@ -50,7 +50,7 @@ final class DiagnosisText {
                 + (shortened ? " Add --all for every detail." : ""));
         List<String> checked = diagnosis.checked();
         for (String line : diagnosis.healthy() ? checked : checked.subList(0, 1)) {
-            wrap("", "", line, Style.FAINT);
+            Prose.wrap(io, "", "", line, Style.FAINT);
         }
     }
 
@@ -122,25 +122,8 @@ final class DiagnosisText {
         String indent = " ".repeat(2 + LABEL_WIDTH);
         String lead = "  " + io.paint(Style.FAINT, label) + " ".repeat(LABEL_WIDTH - label.length());
         for (String item : items) {
-            wrap(lead, indent, item, Style.PLAIN);
+            Prose.wrap(io, lead, indent, item, Style.PLAIN);
             lead = indent;
         }
-    }
-
-    /** Breaks at spaces, but never inside a command in backquotes. */
-    private void wrap(String lead, String indent, String text, Style style) throws IOException {
-        String safe = Text.safe(text);
-        int start = 0;
-        int lastBreak = -1;
-        boolean quoted = false;
-        for (int i = 0; i < safe.length(); i++) {
-            quoted ^= safe.charAt(i) == '`';
-            lastBreak = safe.charAt(i) == ' ' && !quoted ? i : lastBreak;
-            if (indent.length() + i - start >= WIDTH && lastBreak > start) {
-                io.println((start == 0 ? lead : indent) + io.paint(style, safe.substring(start, lastBreak)));
-                start = lastBreak + 1;
-            }
-        }
-        io.println((start == 0 ? lead : indent) + io.paint(style, safe.substring(start)));
     }
 }

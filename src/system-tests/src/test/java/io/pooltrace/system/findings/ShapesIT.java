@@ -40,7 +40,7 @@ class ShapesIT extends Diagnosing {
             new Expected("overflowsOntoWorkers", "caller-runs-stall", "workers of overflowsOntoWorkersAbove"),
             new Expected("failsInACompletableFuture", "swallowed-exception", "IndexOutOfBoundsException"),
             new Expected("diesOfAnError", "periodic-task-died", "AssertionError"),
-            new Expected("slowEveryTime", "late-schedule", "Triggers.slowEveryTime:"),
+            new Expected("slowEveryTime", "late-schedule", "in Triggers.slowEveryTime:"),
             new Expected("blockedScheduler", "late-schedule", "waiting on a CountDownLatch"),
             new Expected("leaksSchedulers", "pool-leak", "30 pools"),
             new Expected("explodesAtOnce", "thread-explosion", "120 threads"),

@@ -1,0 +1,218 @@
+package io.pooltrace.analysis.findings;
+
+import static io.pooltrace.analysis.findings.Story.DAY;
+import static io.pooltrace.analysis.findings.Story.HOUR;
+import static io.pooltrace.analysis.findings.Story.MINUTE;
+import static io.pooltrace.analysis.findings.Subject.SECOND;
+import static io.pooltrace.recording.PoolInfo.UNBOUNDED;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.pooltrace.recording.Counter;
+import io.pooltrace.recording.Evidence.JvmLoad;
+import io.pooltrace.recording.Evidence.Wait;
+import io.pooltrace.recording.Evidence.WaitKind;
+import io.pooltrace.recording.Evidence.WorkerGroup;
+import io.pooltrace.recording.Evidence.WorkerSample;
+import io.pooltrace.recording.TaskKind;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+/** Runs too long, too large or too odd to stage with a real program. */
+class DiagnosisTest {
+    private final Story story = new Story();
+
+    private Finding only() {
+        List<Finding> findings = story.diagnose().findings();
+        assertThat(findings).hasSize(1);
+        return findings.get(0);
+    }
+
+    private Story.Pool orders() {
+        return story.pool("orders", 8, 8, 100);
+    }
+
+    @Test
+    void aCalmWeekIsHealthyAndSaysWhatWasChecked() {
+        orders().run(6 * DAY, HOUR, 100, 20).run(23 * HOUR, MINUTE, 300, 20).run(HOUR, SECOND, 100, 20);
+        Diagnosis diagnosis = story.diagnose();
+
+        assertThat(diagnosis.findings()).isEmpty();
+        assertThat(diagnosis.healthy()).isTrue();
+        assertThat(diagnosis.checked().get(0)).startsWith("Checked 1 pool and 77,040,000 tasks over 7d: 0 rejected");
+    }
+
+    @Test
+    void fridaysSlowdownCanBeReadOnMondayFromWindowsOfAMinute() {
+        orders().run(4 * DAY, HOUR, 100, 20)
+                .run(HOUR, MINUTE, 100, 20)
+                .run(10 * MINUTE, MINUTE, 100, 400)
+                .run(3 * DAY, MINUTE, 100, 20);
+        Finding finding = only();
+
+        assertThat(finding.summary())
+                .isEqualTo(
+                        "orders rejected 47,900 tasks with all 8 workers busy: Checkout tasks from Orders.place:25 slowed from 20ms to 400ms.");
+        assertThat(finding.severity()).isEqualTo(Severity.CRITICAL);
+        assertThat(finding.ongoing()).isFalse();
+        assertThat(finding.since()).isEqualTo(4 * DAY + HOUR);
+        assertThat(finding.until()).isEqualTo(4 * DAY + HOUR + 10 * MINUTE);
+        assertThat(Diagnosis.of(story.history().between(5 * DAY, Long.MAX_VALUE))
+                        .healthy())
+                .isTrue();
+    }
+
+    @Test
+    void aDailyRushIsOneFindingThatDescribesTheWorst() {
+        Story.Pool orders = orders();
+        for (int day = 0; day < 7; day++) {
+            orders.run(23 * HOUR, HOUR, 100, 20).run(HOUR, HOUR, day == 2 ? 900 : 500, 20);
+        }
+        orders.run(HOUR, SECOND, 100, 20);
+        Finding finding = only();
+
+        assertThat(finding.summary()).contains("arrivals rose from 100/s to 900/s");
+        assertThat(finding.culprit()).isEqualTo(Story.SUBMIT_SITE);
+        assertThat(finding.evidence().get(0)).contains("7 episodes", "1970-01-03 23:00:00");
+    }
+
+    @Test
+    void aQueueThatCreepsUpAllWeekIsCritical() {
+        story.pool("mail", 2, 2, UNBOUNDED).run(6 * DAY, HOUR, 20.1, 100).run(DAY, MINUTE, 20.1, 100);
+        Finding finding = only();
+
+        assertThat(finding.id()).isEqualTo("queue-growing");
+        assertThat(finding.severity()).isEqualTo(Severity.CRITICAL);
+        assertThat(finding.ongoing()).isTrue();
+    }
+
+    @Test
+    void nightlyBatchesThatDrainAreHealthy() {
+        Story.Pool batch = story.pool("batch", 4, 4, UNBOUNDED);
+        for (int night = 0; night < 7; night++) {
+            batch.run(MINUTE, MINUTE, 2_000, 100).run(DAY - MINUTE, MINUTE, 0, 100);
+        }
+
+        assertThat(story.diagnose().findings()).isEmpty();
+    }
+
+    @Test
+    void oneBriefDelayInAWeekAtCoreSizeIsANote() {
+        story.pool("async", 2, 16, UNBOUNDED)
+                .run(7 * DAY, HOUR, 5, 100)
+                .run(SECOND, SECOND, 40, 100)
+                .run(MINUTE, SECOND, 5, 100);
+
+        assertThat(only().severity()).isEqualTo(Severity.NOTE);
+        assertThat(story.diagnose().verdict()).isEqualTo("Healthy, with 1 note.");
+    }
+
+    @Test
+    void aMaximumThatIsNeverReachedExplainsTheGrowingQueue() {
+        story.pool("async", 2, 16, UNBOUNDED).run(HOUR, SECOND, 30, 100);
+
+        assertThat(only().id()).isEqualTo("max-never-reached");
+        assertThat(only().symptoms()).extracting(Finding::id).containsExactly("queue-growing");
+    }
+
+    @Test
+    void pausesAndThrottlingAreBlamedBeforeTheCode() {
+        orders().run(MINUTE, SECOND, 100, 20).run(MINUTE, SECOND, 100, 400);
+        story.add(new JvmLoad(MINUTE, 90 * SECOND, 0, 0, 0, 2, 300, 200, 10 * SECOND));
+        assertThat(only().summary()).endsWith("the container ran out of CPU quota in 67% of its periods.");
+        assertThat(only().culprit()).isNull();
+
+        story.add(new JvmLoad(90 * SECOND, 2 * MINUTE, 12, 24 * SECOND, 0, 2, 0, 0, 0));
+        assertThat(only().summary()).endsWith("garbage collection stopped the JVM for 40% of that time.");
+        assertThat(only().advice()).startsWith("Fix the pauses first");
+    }
+
+    @Test
+    void rejectedTasksThatRanAfterAllAreNotLosses() {
+        orders().run(SECOND, SECOND, 900, 20).count(Counter.REQUEUED, 400).run(MINUTE, SECOND, 100, 20);
+
+        assertThat(only().severity()).isEqualTo(Severity.NOTE);
+    }
+
+    @Test
+    void lostEventsAreOwnedUpTo() {
+        orders().count(Counter.LOST, 1_200).run(5 * SECOND, SECOND, 900, 20);
+
+        assertThat(only().caveats()).singleElement().asString().startsWith("1,200 events of this pool were lost");
+    }
+
+    @Test
+    void rejectionsInTheLastSecondOfAKilledJvmAreNotHealthy() {
+        orders().run(MINUTE, SECOND, 100, 20).unwritten(Counter.REJECTED, 3);
+
+        assertThat(story.diagnose().healthy()).isFalse();
+        assertThat(only().summary()).startsWith("orders rejected 3 tasks");
+    }
+
+    @Test
+    void aResizeThatEndedItIsNotTakenForTheSettingsAtFault() {
+        orders().run(MINUTE, SECOND, 500, 20)
+                .resize(16, 16)
+                .count(Counter.REJECTED, 5)
+                .run(MINUTE, SECOND, 500, 20);
+
+        assertThat(only().summary()).contains("all 8 workers busy");
+        assertThat(only().advice()).contains("resized to core 16, max 16");
+    }
+
+    @Test
+    void tomcatIsSaturatedWithoutRejectingAndItsStacksNameTheCulprit() {
+        String frame = "com.shop.OrderService.quote(OrderService.java:88)";
+        Story.Pool http = story.pool("http-nio-exec", 200, 200, UNBOUNDED, "org.apache.tomcat.util.threads.TaskQueue");
+        http.run(MINUTE, SECOND, 500, 20).run(MINUTE, SECOND, 500, 800);
+        Wait socket = new Wait(WaitKind.IO, false, null, null, null, null);
+        WorkerGroup group = new WorkerGroup(
+                187,
+                frame,
+                List.of(frame),
+                "http-1",
+                7,
+                TaskKind.UNKNOWN,
+                0,
+                SECOND / 2,
+                0,
+                0,
+                Thread.State.RUNNABLE,
+                socket);
+        story.add(new WorkerSample(MINUTE, 90 * SECOND, http.info, 200, 0, 7_000, List.of(group)));
+
+        assertThat(only().id()).isEqualTo("saturated");
+        assertThat(only().culprit()).isEqualTo(frame);
+        assertThat(only().evidence())
+                .contains("A sample found 187 of 200 workers in OrderService.quote:88, waiting for I/O.");
+        assertThat(only().symptoms()).extracting(Finding::id).containsExactly("queue-growing");
+    }
+
+    @Test
+    void ongoingComesFirstAndThenTheWorst() {
+        story.pool("over", 8, 8, 100).run(MINUTE, SECOND, 900, 20).run(MINUTE, SECOND, 1, 20);
+        story.pool("mild", 8, 8, 0).run(2 * MINUTE, SECOND, 401, 20);
+        story.pool("grave", 8, 8, 100).run(2 * MINUTE, SECOND, 900, 20);
+
+        assertThat(story.diagnose().findings()).extracting(Finding::pool).containsExactly("grave", "mild", "over");
+    }
+
+    @Test
+    void poolsFromOneLineWithOneFaultGiveOneFinding() {
+        for (int shard = 0; shard < 2_000; shard++) {
+            orders().run(5 * SECOND, SECOND, 900, 20);
+        }
+
+        assertThat(only().series()).hasSize(2_000);
+    }
+
+    /** With a rule that is quadratic in windows or episodes, this would not end. */
+    @Test
+    void tensOfThousandsOfEpisodesAreOneFinding() {
+        Story.Pool orders = orders();
+        for (int episode = 0; episode < 10_000; episode++) {
+            orders.run(12 * SECOND, SECOND, 100, 20).run(SECOND, SECOND, 900, 20);
+        }
+
+        assertThat(only().evidence().get(0)).contains("10,000 episodes");
+    }
+}

@@ -1,0 +1,147 @@
+package io.pooltrace.analysis.findings;
+
+import static io.pooltrace.analysis.findings.Subject.MILLISECOND;
+import static io.pooltrace.analysis.findings.Subject.SECOND;
+
+import io.pooltrace.analysis.RunHistory;
+import io.pooltrace.recording.Counter;
+import io.pooltrace.recording.Counts;
+import io.pooltrace.recording.Durations;
+import io.pooltrace.recording.Gauges;
+import io.pooltrace.recording.PoolInfo;
+import io.pooltrace.recording.RunInfo;
+import io.pooltrace.recording.Settings;
+import io.pooltrace.recording.Summary;
+import io.pooltrace.recording.Summary.KindLoad;
+import io.pooltrace.recording.Summary.PoolStatus;
+import io.pooltrace.recording.Summary.Window;
+import io.pooltrace.recording.TaskKind;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Writes the summaries of a made-up run, one window after another. */
+final class Story {
+    static final long MINUTE = 60 * SECOND;
+    static final long HOUR = 60 * MINUTE;
+    static final long DAY = 24 * HOUR;
+    static final String SUBMIT_SITE = "com.shop.Orders.place(Orders.java:25)";
+
+    private final List<Summary> summaries = new ArrayList<>();
+    private final List<Pool> pools = new ArrayList<>();
+
+    Pool pool(String name, int core, int max, int capacity) {
+        return pool(name, core, max, capacity, "java.util.concurrent.LinkedBlockingQueue");
+    }
+
+    Pool pool(String name, int core, int max, int capacity, String queueClass) {
+        int id = pools.size() + 1;
+        PoolInfo info = new PoolInfo(
+                id, id, name, "com.shop.Orders.start(Orders.java:41)", null, "Pool", queueClass, capacity, false, null);
+        pools.add(new Pool(info, core, max));
+        return pools.get(id - 1);
+    }
+
+    void add(Summary summary) {
+        summaries.add(summary);
+    }
+
+    RunHistory history() {
+        List<Summary> all = new ArrayList<>(summaries);
+        for (Pool pool : pools) {
+            all.add(new PoolStatus(pool.now, pool.info, 0, pool.settings, 1, pool.gauges, pool.totals));
+        }
+        return RunHistory.of(new RunInfo(0, "host", 1, "Main", "17", "0", "UTC", 2, false), all);
+    }
+
+    Diagnosis diagnose() {
+        return Diagnosis.of(history());
+    }
+
+    /** A pool as a fluid: what its workers cannot do is queued, and what its queue cannot hold is rejected. */
+    final class Pool {
+        final PoolInfo info;
+        long now;
+        private Settings settings;
+        private Gauges gauges = Gauges.ZERO;
+        private Counts totals = Counts.ZERO;
+        private long[] extra = new long[Counts.SIZE];
+
+        private Pool(PoolInfo info, int core, int max) {
+            this.info = info;
+            resize(core, max).count(Counter.POOLS_CREATED, 1);
+        }
+
+        Pool resize(int core, int max) {
+            settings = new Settings(core, max, MINUTE, false, "AbortPolicy");
+            return this;
+        }
+
+        /** Adds to the next window. */
+        Pool count(Counter counter, long amount) {
+            extra[counter.ordinal()] += amount;
+            return this;
+        }
+
+        /** Adds to the totals alone, as in a second whose window was never written. */
+        Pool unwritten(Counter counter, long amount) {
+            long[] counts = new long[Counts.SIZE];
+            counts[counter.ordinal()] = amount;
+            totals = totals.plus(new Counts(counts));
+            now += SECOND / 2;
+            return this;
+        }
+
+        Pool run(long micros, long windowMicros, double perSecond, long runMillis) {
+            for (long end = now + micros; now < end; now += windowMicros) {
+                window(windowMicros, Math.round(perSecond * windowMicros / SECOND), runMillis * MILLISECOND);
+            }
+            return this;
+        }
+
+        private void window(long length, long arrivals, long run) {
+            int workers = info.queueCapacity() == PoolInfo.UNBOUNDED ? settings.core() : settings.max();
+            long done = Math.min(arrivals + gauges.depth(), workers * length / run);
+            long left = arrivals + gauges.depth() - done;
+            int depth = (int) Math.min(left, info.queueCapacity());
+            int busy = (int) Math.min(workers, done * run / length + 1);
+            long wait = depth * run / workers;
+            count(Counter.SUBMITTED, arrivals).count(Counter.COMPLETED, done).count(Counter.REJECTED, left - depth);
+            Counts counts = new Counts(extra);
+            extra = new long[Counts.SIZE];
+            totals = totals.plus(counts);
+            Gauges peak = new Gauges(workers, busy, Math.max(depth, gauges.depth()));
+            gauges = new Gauges(workers, busy, depth);
+            KindLoad load = new KindLoad(
+                    new TaskKind("com.shop.Checkout", SUBMIT_SITE),
+                    arrivals,
+                    left - depth,
+                    done,
+                    0,
+                    wait * done,
+                    wait,
+                    run * done,
+                    run);
+            add(new Window(
+                    now,
+                    now + length,
+                    info.id(),
+                    settings,
+                    counts,
+                    gauges,
+                    peak,
+                    done * run,
+                    wait,
+                    all(done, wait),
+                    all(done, run),
+                    List.of(load),
+                    List.of(),
+                    List.of()));
+        }
+
+        private Durations all(long count, long micros) {
+            return count == 0
+                    ? Durations.EMPTY
+                    : Durations.ofBuckets(new long[] {micros}, new long[] {count}, 1, count * micros);
+        }
+    }
+}
