@@ -57,8 +57,11 @@ final class Pyramid {
         return windows;
     }
 
-    /** Builds the layers of a second or more. {@code whole} is the same pool over the whole run. */
-    void addWindows(PoolStats pool, List<Series> whole) {
+    /**
+     * Builds the layers of a second or more. {@code whole} is the same pool over the whole run. If the run
+     * has not {@code ended}, the window after its last may be missing instead of empty.
+     */
+    void addWindows(PoolStats pool, List<Series> whole, boolean ended) {
         Layer finest = null;
         for (long seconds : WINDOW_SECONDS) {
             finest = addLayer(seconds * SECOND, finest);
@@ -66,7 +69,8 @@ final class Pyramid {
         List<Window> windows = windowsOf(pool.series());
         windows.sort(Comparator.comparingLong(Window::start));
         long from = Math.max(span.from(), whole.get(0).status().created());
-        long to = span.to();
+        long last = windows.isEmpty() ? span.to() : windows.get(windows.size() - 1).time();
+        long to = !ended && span.to() - last <= Report.WINDOW_LAG_MICROS ? last : span.to();
         for (Window window : windows) {
             from = Math.min(from, Math.max(window.start(), whole.get(0).status().created()));
             to = Math.max(to, window.time());

@@ -10,7 +10,9 @@ import io.pooltrace.recording.Summary.Window;
 import io.pooltrace.recording.store.Span;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 
 /** Decides what of a run goes into the page: it shares out the room, with most for the pools in trouble. */
@@ -18,20 +20,24 @@ final class Report {
     /** A pool as the page shows it, with the findings and symptoms that name it. */
     record Pool(PoolStats stats, List<Finding> findings, List<Incident> incidents, Pyramid pyramid, Lanes lanes) {}
 
-    // With a task at some 30 bytes, these leave a megabyte of the five for tables, findings and scripts.
-    private static final long CHART_BYTES = 2_700_000;
+    // With a task at some 30 bytes, these leave a third of the five megabytes for tables, findings and scripts.
+    private static final long CHART_BYTES = 2_400_000;
     private static final long CHART_BYTES_PER_POOL = 900_000;
-    private static final long TASKS = 36_000;
+    private static final long TASKS = 30_000;
     private static final long TASKS_PER_POOL = 12_000;
 
     /** The first pools get close-ups of their incidents, and a larger share of the room. */
     private static final int FEATURED = 12;
 
     private static final int FEATURED_SHARES = 6;
+
+    /** The tables of more pools than this take room from the charts. */
+    private static final int ROOMY_POOLS = 700;
+
     private static final long AROUND_INCIDENT_MICROS = 50_000_000;
 
-    /** The latest window of a live run is written this much later at most. */
-    private static final long LIVE_LAG_MICROS = 2_000_000;
+    /** What happens is in a written window this much later at most. */
+    static final long WINDOW_LAG_MICROS = 2_000_000;
 
     final Span span;
 
@@ -49,7 +55,7 @@ final class Report {
         long start = run.history().start();
         long end = run.history().end();
         if (Run.isGrowing(run.recording())) {
-            end = Math.min(end, Math.max(run.recording().end(), Run.now() - LIVE_LAG_MICROS));
+            end = Math.min(end, Math.max(run.recording().end(), Run.now() - WINDOW_LAG_MICROS));
         }
         span = new Span(start, Math.max(start + 1, end));
         held.addAll(
@@ -59,26 +65,21 @@ final class Report {
 
         List<Finding> all = new ArrayList<>(findings);
         findings.forEach(finding -> all.addAll(finding.symptoms()));
+        Map<PoolStats, List<Finding>> naming = new IdentityHashMap<>();
         List<PoolStats> ranked = new ArrayList<>(PoolStats.grouped(series));
-        ranked.sort(Comparator.comparingInt((PoolStats pool) -> firstNaming(all, pool))
+        ranked.forEach(pool -> naming.put(pool, all.stream().filter(each -> names(each, pool)).toList()));
+        ranked.sort(Comparator.comparingInt((PoolStats pool) -> naming.getOrDefault(pool, List.of()).stream().findFirst().map(all::indexOf).orElse(all.size()))
                 .thenComparingLong(pool -> -pool.total(Counter.REJECTED))
                 .thenComparingLong(pool -> -pool.total(Counter.SUBMITTED)));
         long shares = ranked.size() + (FEATURED_SHARES - 1L) * Math.min(FEATURED, ranked.size());
+        double forCharts = Math.min(1, (double) ROOMY_POOLS / Math.max(1, ranked.size()));
         for (PoolStats stats : ranked) {
             boolean featured = pools.size() < FEATURED;
-            List<Finding> own = all.stream().filter(each -> names(each, stats)).toList();
+            List<Finding> own = naming.getOrDefault(stats, List.of());
             List<Incident> incidents = featured ? Incident.of(stats, own, run.recording(), span) : List.of();
-            pools.add(plan(stats, own, incidents, (featured ? FEATURED_SHARES : 1.0) / shares));
+            pools.add(plan(stats, own, incidents, (featured ? FEATURED_SHARES : 1) * forCharts / shares));
         }
         detail.read(run.recording(), run.history(), progress);
-    }
-
-    private static int firstNaming(List<Finding> findings, PoolStats pool) {
-        int index = 0;
-        while (index < findings.size() && !names(findings.get(index), pool)) {
-            index++;
-        }
-        return index;
     }
 
     private static boolean names(Finding finding, PoolStats pool) {
@@ -90,7 +91,7 @@ final class Report {
                 .map(series -> Objects.requireNonNull(run.whole().series(series.id())))
                 .toList();
         Pyramid pyramid = new Pyramid(span, Math.min(CHART_BYTES_PER_POOL, (long) (CHART_BYTES * share)), incidents);
-        pyramid.addWindows(stats, whole);
+        pyramid.addWindows(stats, whole, run.whole().runEnd() != null);
 
         long tasks = Math.max(stats.total(Counter.SUBMITTED), stats.total(Counter.COMPLETED));
         long started = stats.total(Counter.COMPLETED) + stats.gauges().busy();

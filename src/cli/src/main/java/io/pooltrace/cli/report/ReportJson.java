@@ -30,11 +30,11 @@ import java.util.Map;
  * {@link #finding} and {@link #outcome} and nowhere else; notices, being free text, are not written at all.
  */
 final class ReportJson {
-    private static final int MOST_FINDINGS = 200;
+    private static final int MOST_FINDINGS = 100;
     private static final int MOST_MESSAGES = 500;
 
-    /** All pools together have this many rows of rankings, and as many resizes and shutdowns. */
-    private static final int LIST_ROWS = 2_400;
+    /** All pools together have this many rows of each ranking, and as many resizes and shutdowns. */
+    private static final int LIST_ROWS = 1_200;
 
     private static final int MOST_RANKED = 10;
 
@@ -203,7 +203,7 @@ final class ReportJson {
     }
 
     private void ranking(String name, List<Load> loads) throws IOException {
-        int shown = Math.min(loads.size(), Math.max(1, Math.min(MOST_RANKED, LIST_ROWS / 2 / report.pools.size())));
+        int shown = Math.min(loads.size(), Math.max(1, Math.min(MOST_RANKED, LIST_ROWS / report.pools.size())));
         json.writeObjectFieldStart(name);
         json.writeNumberField("more", loads.size() - shown);
         json.writeNumberField("run", loads.stream().mapToLong(Load::runMicros).sum());

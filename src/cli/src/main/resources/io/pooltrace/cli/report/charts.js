@@ -12,7 +12,7 @@ const FAR_LIMIT = 5;
 
 const perSecond = name => bin => bin[name] * SECOND / (bin.to - bin.from);
 const WHOLE_NUMBERS = {incrs: decades(0, 12), format: amount};
-const DURATIONS = {incrs: TIME_STEPS, format: duration};
+const DURATIONS = {incrs: TIME_STEPS, format: duration, leastTop: MILLISECOND / 10};
 
 const percentileLines = (name, ink) => [
   {label: 'median', look: 'area', ink, value: bin => bin[`${name}50`]},
@@ -37,6 +37,8 @@ function chartsOf(pool) {
     },
     {
       title: 'Queue', ...WHOLE_NUMBERS, height: 84, source: 'levels',
+      // Every task passes through the queue, and a depth of one should not look like a full one.
+      leastTop: Math.min(capacity ?? Infinity, 8),
       lines: [
         {label: 'depth', look: 'area', ink: 'violet', value: bin => bin.depth},
         {label: 'capacity', look: 'dashed', ink: 'text', value: () => capacity, limit: limit(pool.capacity)},
@@ -106,7 +108,7 @@ class Chart extends Track {
     this.peaks = lines.map(line => highest(this.piecesOf(line), piece => line.value(piece.bin)));
     const peak = highest(this.peaks.filter((_, i) => !lines[i].limit), value => value);
     const top = highest(this.peaks.filter(value => value <= FAR_LIMIT * Math.max(1, peak)), value => value);
-    this.top = top > 0 ? 1.08 * top : this.spec.format === duration ? MILLISECOND : 1.08;
+    this.top = 1.08 * (Math.max(top, this.spec.leastTop ?? 0) || 1);
     this.show([steps.flat(), ...columns]);
   }
 

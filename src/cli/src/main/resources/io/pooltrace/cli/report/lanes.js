@@ -89,7 +89,7 @@ class Lanes extends Track {
     } else if (!data.held.some(([from, to]) => overlaps({from, to}, view.from, view.to))) {
       return 'Single tasks of this time have rotated out of the recording.';
     }
-    return 'Single tasks of this time were left out to keep the file small. A report with --pool, --since and --until has them.';
+    return 'Single tasks of this time were left out to keep the file small. A report of a short span (--since, --until) or of this pool alone has room for more.';
   }
 
   nameOf([{task}], row) {

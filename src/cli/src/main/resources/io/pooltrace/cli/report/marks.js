@@ -30,7 +30,7 @@ function marksOf(kind, pool, pieces, span) {
 class Marks extends Track {
   constructor(panel) {
     const all = {from: 0, to: data.end};
-    const overview = piecesOf(panel.pool, all, 1);
+    const overview = [...piecesOf(panel.pool, all, 1), ...piecesOf(panel.pool, all, Infinity)];
     const kinds = MARK_KINDS.filter(kind => marksOf(kind, panel.pool, overview, all).length > 0);
     const entries = kinds.map(legendEntry);
     const hint = el('span.quiet');

@@ -118,7 +118,7 @@ class Panel {
     };
     const {levels, flows} = this.pieces;
     if (levels.length === 0) {
-      return 'The pool did not exist yet.';
+      return view.to <= this.pool.created ? 'The pool did not exist yet.' : 'Nothing is known of this time.';
     }
     const wider = steps(flows) === steps(levels) ? '' : `, or ${steps(flows)} for rates and times`;
     return `A step is ${steps(levels)}${wider}. Workers alive and queue depth are the highest in each step.`;
