@@ -23,6 +23,9 @@ final class Layer {
         }
     }
 
+    /** A corrected wall clock moves the ends of windows off the whole second, which must not chain them together. */
+    private static final long CLOCK_SLACK_MICROS = 500_000;
+
     final long step;
 
     private final @Nullable Layer coarser;
@@ -56,13 +59,12 @@ final class Layer {
 
     /** Bins come in time order. One that is wider than a step, as an old window is, stays that wide. */
     void add(Bin bin) {
-        // Placed by its middle, since a corrected wall clock moves the ends of windows off the whole second.
-        boolean wide = bin.to() - bin.from() > step + step / 2;
-        long from = floor(wide ? bin.from() + step / 2 : bin.from() + (bin.to() - bin.from()) / 2);
+        long slack = Math.min(CLOCK_SLACK_MICROS, (bin.to() - bin.from()) / 2);
+        long from = floor(bin.from() + slack);
         if (from >= openUntil) {
             closeUntil(from);
         }
-        openUntil = Math.max(openUntil, wide ? floor(bin.to() + step / 2) : from + step);
+        openUntil = Math.max(openUntil, Math.max(from, floor(bin.to() - slack - 1)) + step);
         open = Objects.requireNonNull(open).plus(bin);
     }
 

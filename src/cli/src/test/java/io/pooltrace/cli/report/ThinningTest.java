@@ -49,13 +49,14 @@ class ThinningTest {
         Path folder = run.finish();
 
         List<Report.Pool> pools = MadeRun.report(folder).pools;
-        assertThat(pools).hasSize(200).allSatisfy(pool -> {
+        assertThat(pools).hasSize(200);
+        for (Report.Pool pool : pools) {
             int id = pool.stats().pool().id();
             List<Layer> layers = pool.pyramid().chosen();
             assertThat(total(layers.get(0), "rejected")).isOne();
             assertThat(total(layers.get(0), "submitted")).isEqualTo(3 * 267 + 1);
             assertSpike(layers, seconds + id % 100 * SECOND, 300 + id, 900_000 + id);
-        });
+        }
         assertThat(pools.get(0).pyramid().chosen()).extracting(layer -> layer.step).contains(SECOND);
 
         Output page = Output.of("report", folder, "-o", "-");

@@ -16,12 +16,14 @@ import java.util.List;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.openqa.selenium.Keys;
 import org.openqa.selenium.WebElement;
 
 /** Reports of real runs, in a real browser. */
+@Tag("browser")
 class ReportIT extends SystemTest {
     private static final long FIVE_MEGABYTES = 5_000_000;
     private static final String MARKS = ".pool .track:nth-child(2) canvas";
