@@ -27,9 +27,10 @@ import java.util.Map;
 
 /**
  * The data of the page. Times are microseconds from the start of the span. An exception's message is written in
- * {@link #finding} and {@link #outcome} and nowhere else; notices, being free text, are not written at all.
+ * {@link #finding}, {@link #stackLine} and {@link #outcome} and nowhere else; notices, being free text, are not written at all.
  */
 final class ReportJson {
+    private static final String CAUSED_BY = "Caused by: ";
     private static final int MOST_FINDINGS = 100;
     private static final int MOST_MESSAGES = 500;
 
@@ -155,10 +156,16 @@ final class ReportJson {
         json.writeEndArray();
         time("moment", moment);
         strings("evidence", finding.evidence());
-        strings("stack", finding.stack());
+        strings("stack", finding.stack().stream().map(this::stackLine).toList());
         strings("caveats", finding.caveats());
         findings("symptoms", finding.symptoms());
         json.writeEndObject();
+    }
+
+    /** A cause's line reads {@code Caused by: CLASS: MESSAGE}. */
+    private String stackLine(String line) {
+        int message = line.startsWith(CAUSED_BY) ? line.indexOf(':', CAUSED_BY.length()) : -1;
+        return messages || message < 0 ? line : line.substring(0, message);
     }
 
     private Map<Integer, List<Event.PoolChanged>> changesBySeries() {

@@ -72,14 +72,14 @@ class ReportCommandTest {
         made.writer.event(new Event.TaskFinished(START + 9, pool, "worker", task, 8, Outcome.THREW, "Boom", "secret of a task"));
         made.writer.summary(new Summary.Milestone(new Event.Notice(START + 9, pool, true, "secret of a notice")));
         made.writer.summary(new Evidence.FutureFailures(
-                START + 9, 1, pool, "Pay", "Boom", "secret of a future", null, List.of(), false, START, START, 9, 0, 9, 0, 0));
+                START + 9, 1, pool, "Pay", "Boom", "secret of a future", null, List.of("Caused by: Bang: secret of\na cause"), false, START, START, 9, 0, 9, 0, 0));
         made.window(pool, START, START + SECOND, 0, 0, Durations.of(0), Durations.of(8));
         Path run = made.finish();
 
         assertThat(page(run))
-                .contains("swallowed-exception", "threw Boom", "com.shop.\\u003c/script>")
+                .contains("swallowed-exception", "threw Boom", "Caused by: Bang", "com.shop.\\u003c/script>")
                 .doesNotContain("secret", "<!--");
-        assertThat(page(run, "--messages")).contains("threw Boom: secret of a task", "secret of a future");
+        assertThat(page(run, "--messages")).contains("threw Boom: secret of a task", "secret of a future", "Bang: secret");
     }
 
     private static String page(Path run, String... options) {

@@ -35,7 +35,7 @@ final class Browser implements AutoCloseable {
         if (System.getProperty("user.name").equals("root")) {
             options.addArguments("--no-sandbox");
         }
-        options.setCapability("goog:loggingPrefs", Map.of(LogType.BROWSER, "ALL"));
+        options.setCapability("goog:loggingPrefs", Map.of(LogType.BROWSER, "SEVERE"));
         ChromeDriverService service = new ChromeDriverService.Builder()
                 .usingDriverExecutable(Needs.program("chromedriver").toFile())
                 .withTimeout(SystemTest.PATIENCE)
