@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import io.pooltrace.cli.BadInput;
 import io.pooltrace.cli.Io;
 import io.pooltrace.cli.JsonOption;
+import io.pooltrace.cli.Prose;
 import io.pooltrace.cli.Subcommand;
 import io.pooltrace.cli.TimeAmount;
 import io.pooltrace.cli.live.Message;
@@ -55,8 +56,8 @@ public final class TuneCommand implements Subcommand {
                 (int) reply.number("queueCapacity"),
                 reply.isTrue("coreTimesOut"));
         String handle = reply.text(reply.isTrue("nameIsUnique") ? "name" : "id");
-        String undo = "java -jar " + quoted(Target.jar().toString()) + " tune " + target.pid() + " --pool "
-                + quoted(handle) + change.undoOptions();
+        String undo = "java -jar " + Prose.quoted(Target.jar().toString()) + " tune " + target.pid() + " --pool "
+                + Prose.quoted(handle) + change.undoOptions();
         if (json.isSet()) {
             io.json(out -> write(out, target, reply, change, change.isEmpty() ? null : undo));
             return DONE;
@@ -94,11 +95,6 @@ public final class TuneCommand implements Subcommand {
             request.with(Sizes.KEEP_ALIVE, TimeUnit.MICROSECONDS.toNanos(keepAliveMicros));
         }
         return request;
-    }
-
-    /** As one word of a POSIX shell. */
-    private static String quoted(String word) {
-        return word.matches("[\\w./:@+-]+") ? word : "'" + word.replace("'", "'\\''") + "'";
     }
 
     private static void write(JsonGenerator out, Target target, Message reply, Change change, @Nullable String undo)

@@ -33,7 +33,7 @@ class AttachIT extends LiveTest {
         List<String> used = List.of("idle", "hooked", "timer", "hidden", "lazy", "later");
         used.forEach(name -> tell(app, "run " + name + " 7"));
         tell(app, "release");
-        app.finish().succeededQuietly();
+        finish(app);
 
         List<JsonNode> pools = pools();
         List<JsonNode> events = events();
@@ -65,7 +65,7 @@ class AttachIT extends LiveTest {
         App app = ready(untraced().args("virtual"));
         attach(app);
         tell(app, "run virtual 7");
-        app.finish().succeededQuietly();
+        finish(app);
         assertFields(pool("virtual"), "submitted=7", "completed=7", "peakWorkers=2", "unknownWaits=0");
     }
 
@@ -89,7 +89,7 @@ class AttachIT extends LiveTest {
 
         assertThat(attach(app)).isEqualTo(folder);
         assertThat(pooltrace("attach", app.pid(), "log=file").exited(2).err()).contains("already traced", "detach");
-        app.finish().succeededQuietly();
+        finish(app);
     }
 
     @Test
@@ -110,7 +110,7 @@ class AttachIT extends LiveTest {
         List<String> used = List.of("idle", "hooked", "timer", "unseen");
         used.forEach(name -> tell(app, "run " + name + " 7"));
         tell(app, "release");
-        app.finish().succeededQuietly();
+        finish(app);
 
         assertFields(only(pools(first), "name", "idle"), "submitted=3", "completed=3");
         List<JsonNode> pools = pools(second);
@@ -122,7 +122,7 @@ class AttachIT extends LiveTest {
 
     @Test
     void diagnoseNamesADeadlockThatBeganBeforeTheAttach() {
-        App app = java(Deadlocked.class).withoutAgent().start();
+        App app = java(Deadlocked.class).withoutAgent().flags(NO_WARNING).start();
         app.await("stuck");
         attach(app);
         eventually(() -> {
@@ -133,6 +133,6 @@ class AttachIT extends LiveTest {
                 assertFields(finding, "severity=critical");
             });
         });
-        assertThat(app.finish().succeeded().warnings()).isEmpty();
+        finish(app);
     }
 }

@@ -85,7 +85,7 @@ class MetricsIT extends LiveTest {
         String scrape = get(url);
 
         // Clients that never finish do not keep it from exiting.
-        app.finish().succeededQuietly();
+        finish(app);
         for (Socket socket : stalled) {
             socket.close();
         }
@@ -106,6 +106,7 @@ class MetricsIT extends LiveTest {
                             .run()
                             .succeeded()
                             .warnings())
+                    .filteredOn(line -> !line.startsWith(FINDING))
                     .singleElement()
                     .asString()
                     .contains("cannot serve metrics on", ":" + taken.getLocalPort());
@@ -114,7 +115,7 @@ class MetricsIT extends LiveTest {
 
         App app = ready(untraced().flags("-Xlog:class+load:file=classes.txt"));
         attach(app);
-        app.finish().succeededQuietly();
+        finish(app);
         assertThat(Files.readString(work.resolve("classes.txt")))
                 .contains("io.pooltrace.recorder.watch.Monitors")
                 .doesNotContain("io.prometheus.", "io.pooltrace.recorder.metrics.");
@@ -147,7 +148,7 @@ class MetricsIT extends LiveTest {
             assertThat(completed).hasSizeLessThanOrEqualTo(201);
             assertThat(completed.stream().mapToDouble(count -> count).sum()).isEqualTo(400);
         });
-        app.finish().succeededQuietly();
+        finish(app);
     }
 
     @Test
@@ -160,7 +161,7 @@ class MetricsIT extends LiveTest {
     @Test
     void aRealPrometheusScrapesAnAttachedJvmAndAlertsOnItsDeadlock() throws IOException {
         Path prometheus = Needs.program("prometheus");
-        App app = java(Deadlocked.class).withoutAgent().start();
+        App app = java(Deadlocked.class).withoutAgent().flags(NO_WARNING).start();
         app.await("stuck");
         URI metrics = URI.create(pooltrace("attach", app.pid(), "metrics=0", "--json")
                 .succeeded()

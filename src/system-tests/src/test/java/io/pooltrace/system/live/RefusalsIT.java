@@ -21,7 +21,7 @@ class RefusalsIT extends LiveTest {
     }
 
     private static void assertUntouched(App app) {
-        assertThat(app.finish().succeededQuietly().lines()).containsExactly("ready");
+        assertThat(finish(app).lines()).containsExactly("ready");
     }
 
     @Test
@@ -68,7 +68,7 @@ class RefusalsIT extends LiveTest {
     void aRuntimeWithoutTheModulesSaysWhichItLacks() {
         App app = ready(untraced().flags("--limit-modules=java.base"));
         assertThat(cli("attach", app.pid())
-                        .flags("--limit-modules=java.base")
+                        .flags("--limit-modules=java.base,java.instrument")
                         .run()
                         .exited(2)
                         .err())

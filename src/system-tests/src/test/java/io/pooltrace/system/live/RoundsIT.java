@@ -21,7 +21,7 @@ class RoundsIT extends LiveTest {
 
     @Test
     void twentyRoundsUnderLoadLoseNoTaskAndLeaveNothingBehind() throws IOException {
-        App app = ready(java(Steady.class).withoutAgent().flags("-XX:+EnableDynamicAgentLoading"));
+        App app = ready(java(Steady.class).withoutAgent().flags(NO_WARNING));
         for (int round = 0; round < ROUNDS; round++) {
             assertThat(attach(app, round % 5 == 0 ? "metrics=0" : "log=file")).isEqualTo(detach(app));
         }
@@ -37,7 +37,7 @@ class RoundsIT extends LiveTest {
         assertThat(heap.lines().filter(line -> line.contains("io.pooltrace.")))
                 .anyMatch(line -> line.matches(" *\\d+: +1 .*\\.AgentLoader"))
                 .noneMatch(line -> line.matches(".*\\.(PoolBook|Outputs|Recorder)"));
-        Result result = app.finish().succeededQuietly();
+        Result result = finish(app);
         assertThat(result.number("ran")).isEqualTo(result.number("submitted"));
 
         assertThat(column(pooltrace("runs", "--json").succeeded().jsonArray(), "state"))

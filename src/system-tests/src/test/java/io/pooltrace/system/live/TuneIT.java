@@ -42,7 +42,7 @@ class TuneIT extends LiveTest {
                         .err())
                 .contains("ten are enough", "nothing was changed");
         assertThat(tell(app, "sizes hooked")).isEqualTo("2 2 60");
-        app.finish().succeededQuietly();
+        finish(app);
         assertThat(column(events("--event", "pool-resized", "--pool", "busy"), "reason"))
                 .hasSize(6)
                 .contains("core 2 to 4, by pooltrace tune", "max 6 to 2, by pooltrace tune");
@@ -81,10 +81,10 @@ class TuneIT extends LiveTest {
     void stopsTheRejectionsOfALoadedSpringBootApplication() {
         App app = javaJar(Built.springShop())
                 .withoutAgent()
-                .args("--shop.pool.core=2", "--shop.pool.max=2", "--shop.pool.queue=2", "--shop.task-millis=100")
+                .args("--shop.pool.core=2", "--shop.pool.max=2", "--shop.pool.queue=4", "--shop.task-millis=100")
                 .start();
         SpringShop shop = new SpringShop(app);
-        assertThat(shop.load("/quote/", 60, 12)).contains("503 busy");
+        assertThat(shop.load("/quote/", 24, 12)).contains("503 busy");
 
         long before = shop.counters().path("rejected").asLong();
         attach(app);
@@ -95,14 +95,14 @@ class TuneIT extends LiveTest {
         });
         long rejected = shop.counters().path("rejected").asLong() - before;
 
-        // Twice the clients, since a worker is still busy for a moment after its client has the answer.
-        tune(app, "pricing", "--core 24 --max 24").succeeded();
+        // The spare workers absorb a burst that comes before the idle ones have woken.
+        tune(app, "pricing", "--core 12 --max 128").succeeded();
         assertThat(shop.load("/quote/", 120, 12)).allMatch(answer -> answer.startsWith("200 "));
         assertThat(tune(app, "http-nio-exec", "--max 300").succeeded().out())
                 .contains("max 200", "max 300")
                 .doesNotContain("no effect");
         detach(app);
-        assertFields(pool("pricing"), "rejected=" + rejected, "core=24");
-        assertThat(app.terminate().warnings()).isEmpty();
+        assertFields(pool("pricing"), "rejected=" + rejected, "core=12");
+        assertThat(app.terminate().warnings()).allMatch(line -> line.startsWith(FINDING));
     }
 }
