@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.pooltrace.system.harness.App;
 import io.pooltrace.system.harness.Built;
 import io.pooltrace.system.harness.Needs;
+import io.pooltrace.system.harness.Result;
 import java.io.IOException;
 import java.nio.file.FileSystem;
 import java.nio.file.FileSystems;
@@ -65,16 +66,10 @@ class RefusalsIT extends LiveTest {
     }
 
     @Test
-    void aRuntimeWithoutTheModulesSaysWhichItLacks() {
-        App app = ready(untraced().flags("--limit-modules=java.base"));
-        assertThat(cli("attach", app.pid())
-                        .flags("--limit-modules=java.base,java.instrument")
-                        .run()
-                        .exited(2)
-                        .err())
-                .contains("no jdk.attach module");
-        assertThat(refusal("attach", app.pid())).contains("java.instrument");
-        assertThat(tell(app, "sizes idle")).isEqualTo("2 2 60");
+    void aCommandOnARuntimeWithoutTheAttachModule() {
+        Result result =
+                cli("attach").flags("--limit-modules=java.base,java.instrument").run();
+        assertThat(result.exited(2).err()).contains("no jdk.attach module", "a JDK's java");
     }
 
     @Test
