@@ -6,9 +6,12 @@ package io.pooltrace.recorder.watch;
  */
 final class Budget {
     /** One part in this many of the time that passes is earned. */
-    private static final int SHARE = 200;
+    private static final int SHARE = 100;
 
-    private static final long MOST_SAVED_NANOS = 500_000_000;
+    /** An incident calls for many looks at once, on a machine that is slow just then. */
+    private static final long MOST_SAVED_NANOS = 2_000_000_000;
+
+    private static final long MOST_CHARGED_NANOS = 250_000_000;
 
     /** Kept for what may be a deadlock. */
     private static final long RESERVE_NANOS = 1_000_000_000;
@@ -26,8 +29,8 @@ final class Budget {
         return balance > (urgent ? -RESERVE_NANOS : 0);
     }
 
-    /** A look that a long collection or a suspend fell into is not held against us for hours. */
+    /** A collection, a suspend or a starved CPU can fall into a look, and must not blind us for minutes after. */
     void spend(long nanos) {
-        balance -= Math.min(nanos, MOST_SAVED_NANOS);
+        balance -= Math.min(nanos, MOST_CHARGED_NANOS);
     }
 }

@@ -70,7 +70,12 @@ final class WorkerGroups {
         WorkerHistory.Seen seen = member.seen();
         // Quick tasks that pass through a line are not to hide those that are stuck in it.
         boolean isLong = seen.time() - seen.onTaskSince() >= Episode.LONG_TASK_MICROS;
-        String key = member.view().place() + isLong + member.view().state + wait.kind() + wait.timed() + wait.on()
+        String key = member.view().place()
+                + isLong
+                + member.view().state
+                + wait.kind()
+                + wait.timed()
+                + wait.on()
                 + wait.owner()
                 + (awaited == null ? "" : " " + awaited.pool().id() + awaited.queued() + awaited.certain());
         Group group = groups.get(key);

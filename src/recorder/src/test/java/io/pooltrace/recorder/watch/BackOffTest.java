@@ -8,7 +8,7 @@ class BackOffTest {
     private static final long SECOND_NANOS = 1_000_000_000;
 
     @Test
-    void costlyLooksTakeAHalfPercentOfTheTimeAndLeaveRoomForADeadlock() {
+    void costlyLooksTakeOnePercentOfTheTimeAndLeaveRoomForADeadlock() {
         Budget budget = new Budget();
         long start = System.nanoTime();
         long spent = 0;
@@ -20,7 +20,7 @@ class BackOffTest {
             }
             assertThat(budget.allowsAt(now, true)).isTrue();
         }
-        assertThat(spent).isBetween(18 * SECOND_NANOS, 19 * SECOND_NANOS);
+        assertThat(spent).isBetween(36 * SECOND_NANOS, 39 * SECOND_NANOS);
     }
 
     @Test
