@@ -28,9 +28,14 @@ public record Answer(
         return replayed.isCloseTo(recorded);
     }
 
+    /** Whether that replay was so wrong that no search can rest on it. */
+    public boolean isFarOff() {
+        return replayed.isFarFrom(recorded);
+    }
+
     /** Whether settings were searched for in vain. */
     public boolean missesLimit() {
-        return maxWaitMicros != null && !predicted.meets(maxWaitMicros);
+        return maxWaitMicros != null && (isFarOff() || !predicted.meets(maxWaitMicros));
     }
 
     /** Whether there is anything to put into effect. */

@@ -18,6 +18,11 @@ public record Figures(long submitted, long rejected, Durations waits, int peakTh
                 && Math.abs(p99() - truth.p99()) <= Math.max(WAIT_TOLERANCE_MICROS, WAIT_TOLERANCE * truth.p99());
     }
 
+    /** Whether rejections differ by over a tenth of the tasks, and by more than a race between a few threads explains. */
+    boolean isFarFrom(Figures truth) {
+        return Math.abs(rejected - truth.rejected) > Math.max(10, truth.submitted / 10);
+    }
+
     boolean meets(long maxWaitMicros) {
         return rejected == 0 && p99() <= maxWaitMicros;
     }

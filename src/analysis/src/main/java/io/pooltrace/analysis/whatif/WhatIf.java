@@ -51,6 +51,9 @@ public final class WhatIf {
         if (tasks > MOST_TASKS) {
             throw new Declined("that load makes " + Text.count(tasks, "task") + ", and a replay takes at most "
                     + Text.count(MOST_TASKS) + ". Choose a shorter span with --since and --until");
+        } else if (asked.core() != null && sizing.core() > Search.MOST_THREADS) {
+            throw new Declined("every task below the core size starts a thread, so --core can be at most "
+                    + Text.count(Search.MOST_THREADS));
         } else if (tasks == 0) {
             throw new Declined("that load leaves none of its tasks");
         } else if (sizing.queue() == 0 && traffic.mechanics().queue() == QueueKind.GROW_FIRST) {

@@ -182,6 +182,18 @@ class WhatIfTest {
     }
 
     @Test
+    void rejectionsThatTheReplayCannotExplainEarnNoAdvice() {
+        script.task("A", 0, 0, 10);
+        for (int i = 1; i <= 20; i++) {
+            script.rejected("A", 100L * i, RejectReason.FULL);
+        }
+        Answer answer = script.read().answer(new Proposal(3, null, null, null, 1), 1000L);
+        assertThat(answer.predicted().rejected()).isZero();
+        assertThat(answer.missesLimit()).isTrue();
+        assertThat(answer.recipes()).isEmpty();
+    }
+
+    @Test
     void declinesQueuesThatItDoesNotKnow() {
         script.pool = Script.pool("java.util.concurrent.PriorityBlockingQueue", PoolInfo.UNBOUNDED);
         assertDeclined("orders tasks by comparing them");

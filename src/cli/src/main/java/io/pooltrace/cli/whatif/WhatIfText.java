@@ -100,7 +100,10 @@ final class WhatIfText {
             paragraph(
                     Style.WARNING,
                     "Warning: Replaying the recorded settings misses what happened by " + apart
-                            + ", so take the prediction as rough. Workers may have been held up by pauses or a busy machine.");
+                            + (answer.isFarOff()
+                                    ? ", so do not rely on the prediction."
+                                    : ", so take the prediction as rough.")
+                            + " Workers may have been held up by pauses or a busy machine.");
         }
     }
 
@@ -111,7 +114,11 @@ final class WhatIfText {
         }
         String goal = "reject nothing and keep the p99 wait within " + Text.duration(limit);
         io.println("");
-        if (answer.missesLimit()) {
+        if (answer.isFarOff()) {
+            paragraph(
+                    Style.CRITICAL,
+                    "No settings are advised, since the replay does not explain this pool's rejections.");
+        } else if (answer.missesLimit()) {
             paragraph(
                     Style.CRITICAL,
                     "No settings were found that " + goal + ". The prediction is for the most threads"
