@@ -16,13 +16,13 @@ final class LabelPrinter {
         ExecutorService printer =
                 new ThreadPoolExecutor(1, 1, 0, TimeUnit.SECONDS, new SynchronousQueue<>(), Staff.named("labels"));
         int refused = 0;
-        for (int parcel = 0; parcel < 2_000; parcel++) {
+        for (int parcel = 0; parcel < 400; parcel++) {
             String address = "Parcel " + parcel;
             try {
                 printer.submit(() -> address.toUpperCase(Locale.ROOT)).get();
             } catch (RejectedExecutionException e) {
                 refused++;
-                Thread.sleep(1);
+                Thread.sleep(10);
             }
         }
         Staff.sendHome(printer);

@@ -21,9 +21,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
-import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.Semaphore;
 import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.locks.ReentrantLock;
@@ -34,6 +32,7 @@ public final class Triggers {
 
     /** Stays until the test has seen what it waits for, since several cases never end. */
     public static void main(String[] args) throws InterruptedException {
+        awaitsItsChildrenOnALatch("awaitsItsChildrenOnALatch");
         Cases.runAll(Triggers.class);
         Script.pause("played");
         System.exit(0);
@@ -70,22 +69,23 @@ public final class Triggers {
         drain(pool);
     }
 
-    /** Each task gives its permit back while it still has its worker. */
-    public static void permitsReturnedEarly(String name) throws InterruptedException {
-        ThreadPoolExecutor pool = bounded(name, 1, 0);
-        Semaphore permits = new Semaphore(1);
-        for (int i = 0; i < 200; i++) {
-            permits.acquire();
-            try {
-                pool.execute(() -> {
-                    sleep(10);
-                    permits.release();
-                    Thread.yield();
-                });
-            } catch (RejectedExecutionException e) {
-                permits.release();
-                sleep(5);
-            }
+    /** Never has as many tasks in flight as workers. */
+    public static void fasterThanWorkersWake(String name) {
+        ThreadPoolExecutor pool = bounded(name, 12, 1);
+        pool.prestartAllCoreThreads();
+        for (int round = 0; round < 40; round++) {
+            sleep(20);
+            feed(pool, 8, 0, new Nap(2));
+            Script.until(() -> pool.getActiveCount() == 0 && pool.getQueue().isEmpty());
+        }
+        drain(pool);
+    }
+
+    public static void burstsOnAWarmPool(String name) {
+        ThreadPoolExecutor pool = bounded(name, 2, 0);
+        for (int round = 0; round < 12; round++) {
+            feed(pool, 30, 0, new Nap(100));
+            sleep(250);
         }
         drain(pool);
     }
@@ -123,14 +123,16 @@ public final class Triggers {
         feed(pool, 200, 25, new Nap(1));
     }
 
-    public static void awaitsItsChildrenOnALatch(String name) {
-        ExecutorService pool = fixed(name, 1);
+    /** Goes first, since the finding needs a sample of its submit site and the others use up the budget for those. */
+    private static void awaitsItsChildrenOnALatch(String name) {
+        ThreadPoolExecutor pool = fixed(name, 1);
         pool.submit(() -> {
             CountDownLatch done = new CountDownLatch(1);
             pool.execute(done::countDown);
             done.await();
             return null;
         });
+        Script.until(() -> !pool.getQueue().isEmpty());
     }
 
     public static void narrowDownstream(String name) {

@@ -50,13 +50,14 @@ final class RejectedWhileIdle implements Rule {
         return roomForAll || episode.max(window -> window.peak().busy()) < max || (turnsOver && !isFlood(episode, max));
     }
 
-    /** When short tasks flood a pool, some worker is always about to finish, and that means nothing. */
+    /** In a flood some worker is always about to finish, and a large burst is over before any has woken. */
     private static boolean isFlood(Stretch episode, int max) {
         long runs = episode.sum(window -> window.runs().count());
         double meanRun = (double) episode.sum(window -> window.runs().sum()) / Math.max(1, runs);
-        boolean finishesAreRare = meanRun >= RARE * FINISHING_MICROS * max;
+        boolean beyondChance = meanRun >= RARE * FINISHING_MICROS * max
+                && episode.count(Counter.REJECTED_WHILE_FINISHING) > episode.count(Counter.REJECTED_WHILE_IDLE);
         double offered = episode.count(Counter.SUBMITTED) * meanRun;
-        return !finishesAreRare && offered >= OVERLOADED * episode.sum(Window::busyMicros) && meanRun >= TRIVIAL_MICROS;
+        return !beyondChance && offered >= OVERLOADED * episode.sum(Window::busyMicros) && meanRun >= TRIVIAL_MICROS;
     }
 
     @Override

@@ -24,6 +24,9 @@ final class StarvationDeadlock implements Rule {
     /** How long a wait must have lasted before it is taken for a deadlock without the awaited task having been found. */
     private static final long INFERRED_AFTER = SECOND;
 
+    /** Waits that have a timeout are as bad as any once they have lasted this long. */
+    private static final long LONG_STANDSTILL = 3 * SECOND;
+
     @Override
     public void examine(Subject pool, List<Draft> found) {
         Draft draft = null;
@@ -35,14 +38,14 @@ final class StarvationDeadlock implements Rule {
             Map<Subject, WorkerSample> members = isBlocked(pool, sample) ? cycleOf(pool, sample, until) : Map.of();
             // Every pool of a cycle finds it, and the oldest reports it.
             if (!members.isEmpty() && members.keySet().stream().allMatch(member -> member.id() >= pool.id())) {
-                draft = describe(pool, sample, members);
+                boolean ongoing = last && pool.series.gauges().workers() > 0;
+                draft = describe(pool, sample, members, ongoing);
                 long since = sample.time()
                         - sample.groups().stream()
                                 .mapToLong(WorkerGroup::shortestMicros)
                                 .min()
                                 .orElse(0);
-                earlier.add(
-                        draft.during(since, until, last && pool.series.gauges().workers() > 0).focus);
+                earlier.add(draft.during(since, until, ongoing).focus);
             }
         }
         if (draft != null) {
@@ -117,7 +120,8 @@ final class StarvationDeadlock implements Rule {
         return closes && queued ? members : Map.of();
     }
 
-    private static Draft describe(Subject pool, WorkerSample sample, Map<Subject, WorkerSample> members) {
+    private static Draft describe(
+            Subject pool, WorkerSample sample, Map<Subject, WorkerSample> members, boolean ongoing) {
         List<WorkerGroup> groups = members.values().stream()
                 .flatMap(each -> each.groups().stream())
                 .toList();
@@ -126,15 +130,20 @@ final class StarvationDeadlock implements Rule {
         String names = members.keySet().stream().map(Subject::name).collect(Collectors.joining(" and "));
         Draft draft = new Draft(
                         ID,
-                        timed ? Severity.WARNING : Severity.CRITICAL,
+                        timed && first.shortestMicros() < LONG_STANDSTILL ? Severity.WARNING : Severity.CRITICAL,
                         pool,
-                        names + (members.size() == 1 ? " is " : " are ") + (timed ? "starved" : "deadlocked"))
+                        names
+                                + (members.size() == 1 ? (ongoing ? " is " : " was ") : (ongoing ? " are " : " were "))
+                                + (timed ? "starved" : "deadlocked"))
                 .because(
                         members.size() == 1
                                 ? Phrases.allWorkers(sample.workers())
-                                        + (sample.workers() == 1 ? " waits in " : " wait in ")
-                                        + Phrases.place(first) + " for tasks that are queued in the same pool"
-                                : "all their workers wait for tasks that are queued in another of these pools")
+                                        + (!ongoing
+                                                ? " waited in "
+                                                : sample.workers() == 1 ? " waits in " : " wait in ")
+                                        + Phrases.place(first) + " for tasks queued in the same pool"
+                                : "all their workers " + (ongoing ? "wait" : "waited")
+                                        + " for tasks in another of these pools, first in " + Phrases.place(first))
                 .blame(first.frame(), first.stack())
                 .advice((members.size() == 1
                                 ? "Run the inner tasks on a pool of their own"
@@ -142,10 +151,10 @@ final class StarvationDeadlock implements Rule {
                         + ", or chain the tasks (thenCompose) instead of waiting. More threads only postpone this.");
         members.forEach((member, seen) -> {
             for (WorkerGroup group : seen.groups()) {
-                draft.evidence(member.name() + " has " + Phrases.where(group, seen) + ".");
+                draft.evidence(member.name() + ": " + Phrases.where(group, seen) + ".");
             }
             if (seen.depth() > 0) {
-                draft.evidence(member.name() + " has " + Text.count(seen.depth(), "queued task")
+                draft.evidence(member.name() + ": " + Text.count(seen.depth(), "queued task")
                         + " and no worker left to run " + (seen.depth() == 1 ? "it." : "them."));
             }
             draft.series.add(member.id());

@@ -116,11 +116,13 @@ final class StuckTask implements Rule {
                     "They got stuck one after another, while tasks of the same type finished. When the last is taken, the pool stops.");
         } else if (sample.depth() > 0) {
             long waited = around(pool, stall).longestWait();
-            draft.evidence(Text.count(sample.depth(), "task") + " waited behind them"
+            draft.evidence(Text.count(sample.depth(), "task") + " waited in the queue"
                     + (waited == 0 ? "." : ", for up to " + Text.duration(waited) + "."));
         }
         for (WorkerGroup each : stall.groups()) {
-            draft.evidence(Phrases.capital(Phrases.where(each, sample)) + "; longest is " + each.thread()
+            draft.evidence(Phrases.capital(Phrases.where(each, sample))
+                    + (each.workers() == 1 ? ": " : "; the longest is ")
+                    + each.thread()
                     + (each.task() == Task.NONE
                             ? ""
                             : " with task " + each.task() + " ("

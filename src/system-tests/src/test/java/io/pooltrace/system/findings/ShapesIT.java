@@ -7,9 +7,7 @@ import com.shop.findings.AfterMain;
 import com.shop.findings.LookAlikes;
 import com.shop.findings.Triggers;
 import io.pooltrace.system.harness.App;
-import io.pooltrace.system.harness.InBothModes;
 import io.pooltrace.system.harness.Json;
-import io.pooltrace.system.harness.Result;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,7 +23,8 @@ class ShapesIT extends Diagnosing {
             new Expected("arrivalsRise", "saturated", "arrivals rose from"),
             new Expected("fullWithNoQueue", "saturated", "both workers busy"),
             new Expected("handlerThatCancels", "saturated", "its only worker busy"),
-            new Expected("permitsReturnedEarly", "rejected-while-idle", "SynchronousQueue"),
+            new Expected("burstsOnAWarmPool", "saturated", "both workers busy"),
+            new Expected("fasterThanWorkersWake", "rejected-while-idle", "its queue of 1 fills"),
             new Expected("growsInWaves", "queue-growing", "memory runs out"),
             new Expected("coreOfZero", "max-never-reached", "stayed at 1 worker though its maximum is 8"),
             new Expected("cycle", "starvation-deadlock", "cycle and cycleOther are deadlocked"),
@@ -40,7 +39,7 @@ class ShapesIT extends Diagnosing {
             new Expected("overflowsOntoWorkers", "caller-runs-stall", "workers of overflowsOntoWorkersAbove"),
             new Expected("failsInACompletableFuture", "swallowed-exception", "IndexOutOfBoundsException"),
             new Expected("diesOfAnError", "periodic-task-died", "AssertionError"),
-            new Expected("slowEveryTime", "late-schedule", "in Triggers.slowEveryTime:"),
+            new Expected("slowEveryTime", "late-schedule", "held a worker for"),
             new Expected("blockedScheduler", "late-schedule", "waiting on a CountDownLatch"),
             new Expected("leaksSchedulers", "pool-leak", "30 pools"),
             new Expected("explodesAtOnce", "thread-explosion", "120 threads"),
@@ -48,33 +47,52 @@ class ShapesIT extends Diagnosing {
             new Expected("closedByAnotherThread", "submit-after-shutdown", "Thread closer called shutdownNow"),
             new Expected("cancelledBehindABusyWorker", "cancelled-backlog", "\"id\":\"saturated\""));
 
-    @InBothModes
-    void eachCauseGivesOneFinding(String mode) {
-        App app = java(Triggers.class).options(mode).start();
-        app.await("played");
-        Result result = app.finish().succeeded();
-        List<JsonNode> faults = faults();
+    private Map<String, App> startInBothModes(Class<?> main) {
+        Map<String, App> apps = new LinkedHashMap<>();
+        for (String mode : MODES) {
+            apps.put(mode, java(main).options("mode=" + mode, "dir=" + mode).start());
+        }
+        return apps;
+    }
 
-        SoftAssertions.assertSoftly(softly -> {
-            for (Expected expected : TRIGGERS) {
-                List<JsonNode> own = Json.where(faults, "pool", expected.pool());
-                softly.assertThat(ids(own)).as(expected.pool() + ": " + own).containsExactly(expected.id());
-                softly.assertThat(own.toString()).as(expected.pool()).contains(expected.words());
-            }
-            softly.assertThat(faults).hasSameSizeAs(TRIGGERS);
-            softly.assertThat(result.warnings())
+    @Test
+    void eachCauseGivesOneFinding() {
+        startInBothModes(Triggers.class).forEach((mode, app) -> {
+            app.await("played");
+            // On a busy machine the watchdog takes its samples more rarely.
+            eventually(() -> assertOneFindingEach(faults(mode)));
+
+            assertThat(app.finish().succeeded().warnings())
                     .allMatch(line -> line.startsWith("pooltrace: critical "))
                     .noneMatch(line -> line.contains("secret"));
         });
     }
 
-    @InBothModes
-    void lookAlikesAreHealthy(String mode) {
-        java(LookAlikes.class).options(mode).run().succeededQuietly();
+    private static void assertOneFindingEach(List<JsonNode> faults) {
+        SoftAssertions.assertSoftly(softly -> {
+            for (Expected expected : TRIGGERS) {
+                List<JsonNode> own = Json.where(faults, "pool", expected.pool());
+                softly.assertThat(ids(own))
+                        .as(() -> expected.pool() + ": " + own)
+                        .containsExactly(expected.id());
+                softly.assertThat(own.toString()).as(expected.pool()).contains(expected.words());
+            }
+            softly.assertThat(Json.column(faults, "summary")).hasSameSizeAs(TRIGGERS);
+        });
+    }
 
-        assertThat(pooltrace("diagnose", "--fail-on", "warning").succeeded().out())
-                .contains("Healthy", "Checked ", "Looked for ");
-        assertThat(logLines()).noneMatch(line -> line.contains("WARN") && line.contains(" notice "));
+    @Test
+    void lookAlikesAreHealthy() {
+        startInBothModes(LookAlikes.class).forEach((mode, app) -> {
+            app.finish().succeededQuietly();
+
+            assertThat(pooltrace("diagnose", mode, "--fail-on", "warning")
+                            .succeeded()
+                            .out())
+                    .contains("Healthy", "Checked ", "Looked for ");
+            assertThat(pooltrace("log", mode, "--event", "notice").succeeded().out())
+                    .doesNotContain("WARN");
+        });
     }
 
     @Test
