@@ -280,6 +280,9 @@ final class Admissions {
         }
         pool.queue.servedBy(pool.workers);
         int left = pool.queue.audit(cursor.payload, micros, inHand, harmless, pool.undecided.size());
+        if (cursor.kind == Word.AUDIT_AT_START) {
+            pool.queue.settle();
+        }
         if (micros <= pool.lostUntilMicros) {
             pool.queue.eventsLost();
         }

@@ -236,13 +236,31 @@ final class QueueModel {
             emptied(micros);
         } else if (mixed) {
             eventsLost = true;
-        } else if ((fifo && sameHashRun >= queued.size()) || gone > size + SLACK) {
-            // Clearing, polling and removing all take an object's oldest place first.
-            eventsLost |= sameHashRun < queued.size();
-            queued.removeOldest(gone);
-            gone = 0;
+        } else if (gone > size + SLACK) {
+            eventsLost |= !holdsOneObject();
+            dropGone();
         }
         return left;
+    }
+
+    /**
+     * Call after a worker's own audit. Until then a task that seems gone may be in the hands of a worker that has long been
+     * descheduled.
+     */
+    void settle() {
+        if (gone > 0 && holdsOneObject()) {
+            dropGone();
+        }
+    }
+
+    private boolean holdsOneObject() {
+        return fifo && sameHashRun >= queued.size();
+    }
+
+    /** Clearing, polling and removing all take an object's oldest place first. */
+    private void dropGone() {
+        queued.removeOldest(gone);
+        gone = 0;
     }
 
     private void emptied(long micros) {

@@ -63,7 +63,19 @@ class QueueModelTest {
         add(SAME, SECOND);
         queue.audit(1, 2 * SECOND, 2, 0, 0);
         assertThat(queue.audit(1, 3 * SECOND, 2, 0, 0)).isEqualTo(1);
+        queue.settle();
         assertThat(take(SAME, 4 * SECOND)).isEqualTo(2);
+    }
+
+    @Test
+    void aWorkerThatWasLongDescheduledWithItsTaskStillGetsItsMatch() {
+        add(SAME, 0);
+        add(SAME, SECOND);
+        queue.audit(1, 2 * SECOND, 2, 0, 0);
+        queue.audit(1, 3 * SECOND, 2, 0, 0);
+        queue.audit(2, 4 * SECOND, 0, 0, 0);
+        queue.settle();
+        assertThat(List.of(take(SAME, 4 * SECOND), take(SAME, 5 * SECOND))).containsExactly(1L, 2L);
     }
 
     @Test
