@@ -68,7 +68,7 @@ final class Report {
         Map<PoolStats, List<Finding>> naming = new IdentityHashMap<>();
         List<PoolStats> ranked = new ArrayList<>(PoolStats.grouped(series));
         ranked.forEach(pool -> naming.put(pool, all.stream().filter(each -> names(each, pool)).toList()));
-        ranked.sort(Comparator.comparingInt((PoolStats pool) -> naming.getOrDefault(pool, List.of()).stream().findFirst().map(all::indexOf).orElse(all.size()))
+        ranked.sort(Comparator.comparingInt((PoolStats pool) -> rank(pool, naming.getOrDefault(pool, List.of()), all))
                 .thenComparingLong(pool -> -pool.total(Counter.REJECTED))
                 .thenComparingLong(pool -> -pool.total(Counter.SUBMITTED)));
         long shares = ranked.size() + (FEATURED_SHARES - 1L) * Math.min(FEATURED, ranked.size());
@@ -80,6 +80,15 @@ final class Report {
             pools.add(plan(stats, own, incidents, (featured ? FEATURED_SHARES : 1) * forCharts / shares));
         }
         detail.read(run.recording(), run.history(), progress);
+    }
+
+    /** Pools come in the order of their first findings, and a finding's culprit before its victims. */
+    private static int rank(PoolStats pool, List<Finding> own, List<Finding> all) {
+        return own.isEmpty() ? Integer.MAX_VALUE : 2 * all.indexOf(own.get(0)) + (blames(own.get(0), pool) ? 0 : 1);
+    }
+
+    static boolean blames(Finding finding, PoolStats pool) {
+        return finding.pool().equals(pool.pool().name());
     }
 
     private static boolean names(Finding finding, PoolStats pool) {

@@ -143,18 +143,19 @@ final class ReportJson {
         json.writeBooleanField("ongoing", finding.ongoing());
         time("since", finding.since());
         time("until", finding.until());
-        long moment = finding.since();
-        json.writeArrayFieldStart("pools");
-        for (Report.Pool pool : report.pools) {
-            if (pool.findings().contains(finding)) {
-                json.writeNumber(pool.stats().pool().series());
-                for (Incident incident : pool.incidents()) {
-                    moment = finding.equals(incident.finding()) ? incident.time() : moment;
-                }
-            }
-        }
-        json.writeEndArray();
-        time("moment", moment);
+        List<Report.Pool> blamedFirst = report.pools.stream()
+                .filter(pool -> pool.findings().contains(finding))
+                .sorted(Comparator.comparing(pool -> !Report.blames(finding, pool.stats())))
+                .toList();
+        json.writeFieldName("pools");
+        numbers(blamedFirst.stream().mapToLong(pool -> pool.stats().pool().series()).toArray());
+        time("moment", blamedFirst.stream()
+                .limit(1)
+                .flatMap(pool -> pool.incidents().stream())
+                .filter(incident -> finding.equals(incident.finding()))
+                .mapToLong(Incident::time)
+                .findFirst()
+                .orElse(finding.since()));
         strings("evidence", finding.evidence());
         strings("stack", finding.stack().stream().map(this::stackLine).toList());
         strings("caveats", finding.caveats());

@@ -11,6 +11,12 @@ const LOOKS = {
 const FAR_LIMIT = 5;
 
 const perSecond = name => bin => bin[name] * SECOND / (bin.to - bin.from);
+
+/** The age is read as each second ends, so earlier in that second the same task was that much younger. */
+function oldestAt({from, to, oldest}, time = to) {
+  return oldest ? Math.max(0, oldest - (to - from <= SECOND ? to - time : 0)) : null;
+}
+
 const WHOLE_NUMBERS = {incrs: decades(0, 12), format: amount};
 const DURATIONS = {incrs: TIME_STEPS, format: duration, leastTop: MILLISECOND / 10};
 
@@ -57,7 +63,7 @@ function chartsOf(pool) {
       lines: [
         ...percentileLines('wait', 'amber'),
         ...pool.scheduled ? [] : [
-          {label: 'oldest still queued', look: 'dashed', ink: 'red', source: 'windows', value: bin => bin.oldest || null},
+          {label: 'oldest still queued', look: 'dashed', ink: 'red', source: 'windows', value: oldestAt},
         ],
       ],
     },
@@ -99,10 +105,10 @@ class Chart extends Track {
     const columns = lines.map(line => {
       const pieces = this.piecesOf(line);
       let at = 0;
-      return steps.flatMap(([from]) => {
+      return steps.flatMap(([from, to]) => {
         while (at < pieces.length && pieces[at].to <= from) at++;
-        const value = pieces[at]?.from <= from ? line.value(pieces[at].bin) : null;
-        return line.hideZero && !value ? [null, null] : [value, value];
+        const ends = [from, to].map(time => pieces[at]?.from <= from ? line.value(pieces[at].bin, time) : null);
+        return line.hideZero && !ends[0] ? [null, null] : ends;
       });
     });
     this.peaks = lines.map(line => highest(this.piecesOf(line), piece => line.value(piece.bin)));
@@ -118,7 +124,7 @@ class Chart extends Track {
     this.hint.textContent = time == null ? 'highest' : '';
     const texts = lines.map((line, i) => {
       const piece = time == null ? null : pieceAt(this.piecesOf(line), time);
-      const value = time == null ? this.peaks[i] : (piece && line.value(piece.bin)) ?? -1;
+      const value = time == null ? this.peaks[i] : (piece && line.value(piece.bin, time)) ?? -1;
       const exact = format === amount && Number.isInteger(value) ? count : format;
       return this.entries[i].lastChild.textContent = value >= 0 ? exact(value) : line.limit ?? NOTHING;
     });
