@@ -13,6 +13,9 @@ import java.util.List;
 /**
  * One step of a chart. Joining bins adds counts and keeps the highest of every level and duration, which is why no
  * spike or rejection is lost to thinning.
+ *
+ * @param peak for several pools, the higher of any one's peak and their sum at the end
+ * @param last added over the pools
  */
 record Bin(
         long from,
@@ -70,7 +73,11 @@ record Bin(
         return new Bin(from, to, settings, Counts.ZERO, level, level, busy, 0, Durations.EMPTY, Durations.EMPTY);
     }
 
-    static Gauges highest(Gauges a, Gauges b) {
+    static Gauges sum(Gauges a, Gauges b) {
+        return new Gauges(a.workers() + b.workers(), a.busy() + b.busy(), a.depth() + b.depth());
+    }
+
+    private static Gauges highest(Gauges a, Gauges b) {
         return new Gauges(
                 Math.max(a.workers(), b.workers()), Math.max(a.busy(), b.busy()), Math.max(a.depth(), b.depth()));
     }
@@ -92,7 +99,7 @@ record Bin(
     /** The same bin, quiet from its own end to {@code end}, or else cut off there. */
     Bin endingAt(long end) {
         long busy = busyMicros + last.busy() * Math.max(0, end - to);
-        return new Bin(from, end, settings, counts, peak, last, busy, oldestWaitMicros, waits, runs);
+        return new Bin(from, end, settings, counts, highest(peak, last), last, busy, oldestWaitMicros, waits, runs);
     }
 
     /** The numbers of {@link #COLUMNS} with commas between them. What is unbounded or unmeasured is -1. */

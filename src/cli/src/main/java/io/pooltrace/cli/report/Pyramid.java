@@ -87,21 +87,21 @@ final class Pyramid {
                 .begin(
                         from,
                         windows.isEmpty() ? pool.settings() : windows.get(0).settings(),
-                        highest(levels));
+                        sum(levels));
         for (Window window : windows) {
             levels.put(window.series(), window.last());
-            finest.add(Bin.of(window, highest(levels)));
+            finest.add(Bin.of(window, sum(levels)));
         }
         finest.end(to);
     }
 
-    private static Gauges highest(Map<Integer, Gauges> levels) {
+    private static Gauges sum(Map<Integer, Gauges> levels) {
         levels.values().removeIf(Gauges.ZERO::equals);
-        Gauges highest = Gauges.ZERO;
+        Gauges sum = Gauges.ZERO;
         for (Gauges level : levels.values()) {
-            highest = Bin.highest(highest, level);
+            sum = Bin.sum(sum, level);
         }
-        return highest;
+        return sum;
     }
 
     /** Whether steps of this size over the whole span have a chance to fit. A task changes at most three of them. */

@@ -97,7 +97,7 @@ final class Replay {
             each.firstTasks.clear();
             busy += each.busy;
         }
-        finest.begin(time, settings, highest());
+        finest.begin(time, settings, level());
         lanes.begin(time, busy);
         stepFrom = time;
         stepTo = time;
@@ -154,7 +154,7 @@ final class Replay {
                     settings,
                     new Counts(counts),
                     new Gauges(peakWorkers, peakBusy, peakDepth),
-                    highest(),
+                    level(),
                     busyMicros + busy * (stepTo - busyUntil),
                     0,
                     waits.build(),
@@ -165,12 +165,12 @@ final class Replay {
         }
     }
 
-    private Gauges highest() {
-        Gauges highest = Gauges.ZERO;
+    private Gauges level() {
+        Gauges sum = Gauges.ZERO;
         for (Levels each : levels.values()) {
-            highest = Bin.highest(highest, each.gauges());
+            sum = Bin.sum(sum, each.gauges());
         }
-        return highest;
+        return sum;
     }
 
     private Levels levelsOf(int series) {

@@ -33,9 +33,7 @@ function chartsOf(pool) {
     {
       title: 'Workers', ...WHOLE_NUMBERS, height: 104, source: 'levels',
       lines: [
-        pool.pools > 1
-          ? {label: 'busy', look: 'area', ink: 'blue', value: bin => bin.busy}
-          : {label: 'busy, mean', look: 'area', ink: 'blue', value: bin => bin.busyTenths / 10},
+        {label: 'busy, mean', look: 'area', ink: 'blue', value: bin => bin.busyTenths / 10},
         {label: 'alive', look: 'line', ink: 'blue', value: bin => bin.workers},
         {label: 'core', look: 'dotted', ink: 'quiet', value: bin => bin.core, limit: 'unknown'},
         {label: 'max', look: 'dashed', ink: 'text', value: bin => bin.max, limit: 'unbounded'},

@@ -61,6 +61,8 @@ function uncovered(spans, covers) {
 
 const pieceAt = (pieces, time) => pieces.find(piece => piece.from <= time && time < piece.to);
 
+const stretchAt = (pool, time) => pool.stretches.find(stretch => stretch.from <= time && time <= stretch.to);
+
 /** A task whose end was not seen lasts to the end of its stretch. */
 function tasksOfStretch(stretch) {
   let from = 0;

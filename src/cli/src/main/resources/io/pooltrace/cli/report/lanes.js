@@ -1,6 +1,6 @@
 // A lane for each worker, with a bar for each task that it ran.
 
-const MOST_BARS = 5000;
+const MOST_BARS = 8000;
 const LANE_HEIGHT = 18;
 const NAMED_LANE_HEIGHT = 12;
 const LANES_HEIGHT = 400;
@@ -49,11 +49,11 @@ class Lanes extends Track {
     const bars = tasksOf(pool, view);
     this.missing = uncovered([{from: Math.max(view.from, pool.created), to: view.to}], pool.stretches);
     const covered = 1 - sum(this.missing, span => span.to - span.from) / viewWidth();
-    const drawn = bars.length > 0 && bars.length <= MOST_BARS && (covered > 0.2 || this.panel.pool.submitted < MOST_BARS);
+    const drawn = bars.length > 0 && bars.length <= MOST_BARS && covered > 0.1;
     this.lanes = drawn ? intoLanes(bars) : [];
     this.key.hidden = !drawn;
     if (!drawn) {
-      this.idle = [this.whyNot(bars, covered), incidentLinks(pool).filter((_, i) => this.hasTasksAt(pool.incidents[i].time))];
+      this.idle = [this.whyNot(bars, covered), incidentLinks(pool).filter((_, i) => stretchAt(pool, pool.incidents[i].time))];
       this.missing = [];
       fill(this.names);
       this.show(undefined, TIME_AXIS_HEIGHT + 6);
@@ -69,7 +69,8 @@ class Lanes extends Track {
       bars.some(({task}) => hasFailed(task)) && legendEntry({label: 'failed (full height)', ink: 'red', look: 'block'}));
     const unseen = highest(pool.stretches.filter(each => overlaps(each, view.from, view.to)), each => each.unseen);
     this.idle = [
-      `${counted(bars.length, 'task')} on ${counted(this.lanes.length, 'worker')}. Point at one to read it.`,
+      `${counted(bars.length, 'task')}. Point at one to read it.`,
+      pool.pools > 1 && ' Workers of one name share a lane while they can.',
       covered < 0.98 && ' The report has no tasks for hatched times.',
       unseen > 0 && ` Not shown: ${counted(unseen, 'worker')} on a task that began much earlier.`,
       pool.lost + data.lost > 0 && ' Events were lost in this run, so a gap may hide tasks.',
@@ -77,13 +78,9 @@ class Lanes extends Track {
     this.show(undefined, Math.ceil(this.laneHeight * this.lanes.length) + TIME_AXIS_HEIGHT + 4);
   }
 
-  hasTasksAt(time) {
-    return this.panel.pool.stretches.some(stretch => stretch.from <= time && time <= stretch.to);
-  }
-
   whyNot(bars, covered) {
     if (bars.length > 0) {
-      return `Zoom in to see each worker’s tasks${covered < 0.98 ? '. The report has them around:' : '.'}`;
+      return `Zoom in to see each worker’s tasks${covered < 0.98 ? '. To keep the file small, it has them only around:' : '.'}`;
     } else if (covered > 0.98 || !this.panel.pieces.levels.some(({bin}) => bin.busy > 0 || bin.completed > 0)) {
       return 'No task ran in this time.';
     } else if (!data.held.some(([from, to]) => overlaps({from, to}, view.from, view.to))) {

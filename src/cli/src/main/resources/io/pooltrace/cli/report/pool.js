@@ -1,7 +1,7 @@
 // One pool's panel. It is built when first opened and on screen, and redrawn only while it is on screen.
 
 const MOST_STEPS = 320;
-const FEWEST_FLOW_STEPS = 110;
+const FEWEST_FLOW_STEPS = 75;
 const TASKS_PER_FLOW_STEP = 6;
 const KEY_STEPS = 100;
 
@@ -17,7 +17,7 @@ function settingsOf(pool) {
     `keep-alive ${duration(pool.keepAliveMillis * MILLISECOND)}`,
     pool.policy,
     pool.inPlaceReason ? `traced in place (${pool.inPlaceReason})` : null,
-    pool.pools > 1 ? 'workers and queue are those of the fullest of these pools' : null,
+    pool.pools > 1 ? 'the charts add these pools up; the limits are those of one' : null,
     pool.moreChanges > 0 ? `${count(pool.moreChanges)} later resizes and shutdowns are not marked` : null,
   ].filter(Boolean).join(' · ');
 }

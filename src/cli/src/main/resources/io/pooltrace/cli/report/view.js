@@ -28,9 +28,9 @@ function linkTo(what, text, pool, span) {
 /** A span around `time` that shows the pool's single tasks one by one, if the report has them. */
 function closeUp(pool, time) {
   const around = reach => ({from: time - reach * 0.8, to: time + reach * 1.2});
-  const stretch = pool.stretches.find(each => each.from <= time && time <= each.to);
+  const stretch = stretchAt(pool, time);
+  const {step, bin} = pieceAt(piecesOf(pool, around(1), Infinity), time) ?? {step: SECOND};
   if (!stretch) {
-    const {step, bin} = pieceAt(piecesOf(pool, around(1), Infinity), time) ?? {step: SECOND};
     return around(Math.max(50 * step, bin?.submitted ? 2 * (bin.to - bin.from) : 0));
   }
   const tasks = tasksOfStretch(stretch);
@@ -40,7 +40,9 @@ function closeUp(pool, time) {
   while (reach > NARROWEST && crowded(fitted(reach))) {
     reach /= 1.3;
   }
-  return fitted(reach);
+  // Very short tasks would take the view inside one step of the charts.
+  const {from, to} = fitted(reach);
+  return step < SECOND && to - from < 12 * step ? around(6 * step) : {from, to};
 }
 
 const incidentLinks = pool => pool.incidents.map(({time, label}) => linkTo('a', label, pool, closeUp(pool, time)));
