@@ -20,6 +20,10 @@ final class Preflight {
             + " or with -javaagent:pooltrace.jar";
 
     private static final long SIGQUIT_BIT = 1 << 2;
+
+    /** An older JDK looks in the target's /tmp only across PID namespaces, and otherwise keeps signalling in vain. */
+    private static final int FINDS_A_PRIVATE_TMP = 25;
+
     private static final String LIST = "; `pooltrace attach` lists the JVMs";
 
     private final long pid;
@@ -79,10 +83,17 @@ final class Preflight {
         } else if (field(status, "State", 0).equalsIgnoreCase("T")) {
             throw refusal("is stopped; let it go on with `kill -CONT " + pid + "`");
         }
-        String innerPid = field(status, "NSpid", -1);
-        boolean listens = Files.exists(proc.resolve("root/tmp/.java_pid" + (innerPid.isEmpty() ? pid : innerPid)));
-        if (!listens && !Files.isWritable(proc.resolve("root/tmp"))) {
+        String namespacePid = field(status, "NSpid", -1);
+        long innerPid = namespacePid.isEmpty() ? pid : Long.parseLong(namespacePid);
+        Path tmp = proc.resolve("root/tmp");
+        boolean listens = Files.exists(tmp.resolve(".java_pid" + innerPid));
+        if (!listens && !Files.isWritable(tmp)) {
             throw refusal("has no writable /tmp, which a JVM needs to be attached to. In a container, mount one there");
+        } else if (innerPid == pid
+                && Runtime.version().feature() < FINDS_A_PRIVATE_TMP
+                && !Files.isSameFile(tmp, Path.of("/tmp"))) {
+            throw refusal("has a /tmp of its own, where this java would not look for it. Run the command with JDK "
+                    + FINDS_A_PRIVATE_TMP + " or newer, or under `nsenter --mount --target " + pid + "`");
         }
         boolean catches = (Long.parseUnsignedLong(field(status, "SigCgt", 0), 16) & SIGQUIT_BIT) != 0;
         if (!listens && !catches) {

@@ -139,7 +139,7 @@ final class Endpoint implements Runnable {
             return !buffer.hasRemaining();
         }
         int read = client.read(buffer);
-        String request = new String(buffer.array(), 0, buffer.position(), ISO_8859_1);
+        String request = ISO_8859_1.decode(buffer.slice(0, buffer.position())).toString();
         if (request.contains("\n\r\n") || request.contains("\n\n")) {
             key.interestOps(SelectionKey.OP_WRITE).attach(respond(request.split("[ ?]", 3)));
             return false;

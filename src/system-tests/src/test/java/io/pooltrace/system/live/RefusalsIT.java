@@ -73,6 +73,31 @@ class RefusalsIT extends LiveTest {
     }
 
     @Test
+    void aJvmWithAPrivateTmpIsReachedOrLeftInPeace() {
+        Needs.that(program("sh", "-c", "unshare --mount true").finish().exitCode() == 0, "the right to unshare mounts");
+        // The build may lie under /tmp, so the new /tmp is given that one folder back.
+        String script = "mkdir -p tmp/\"${0#/tmp/}\" && mount --rbind \"$0\" tmp/\"${0#/tmp/}\""
+                + " && mount --rbind tmp /tmp && cd /tmp && exec \"$@\"";
+        App app = ready(untraced()
+                .through(
+                        "unshare",
+                        "--mount",
+                        "--propagation=private",
+                        "sh",
+                        "-c",
+                        script,
+                        Built.root().normalize().toString()));
+        if (Runtime.version().feature() < 25) {
+            assertThat(refusal("attach", app.pid())).contains("has a /tmp of its own", "nsenter");
+        } else {
+            String folder = attach(app);
+            assertThat(folder).startsWith("/proc/" + app.pid() + "/root/tmp/pooltrace/");
+            eventually(() -> assertThat(pools(folder)).hasSize(4));
+        }
+        assertUntouched(app);
+    }
+
+    @Test
     void anotherUsersJvm() throws IOException {
         Needs.that(System.getProperty("user.name").equals("root"), "root, to run a command as another user");
         Needs.program("setpriv");
