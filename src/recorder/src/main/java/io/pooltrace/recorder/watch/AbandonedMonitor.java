@@ -58,7 +58,7 @@ final class AbandonedMonitor implements Monitor {
         long start = System.nanoTime();
         pace.done(tick.time());
         Map<PoolProbe, List<Thread>> byPool = new HashMap<>();
-        Map<Thread, Stranded> stranded = stranded(tick);
+        IdentityHashMap<Thread, Stranded> stranded = stranded(tick);
         for (Map.Entry<Thread, Stranded> entry : stranded.entrySet()) {
             byPool.computeIfAbsent(entry.getValue().task().pool, unused -> new ArrayList<>())
                     .add(entry.getKey());
@@ -107,11 +107,11 @@ final class AbandonedMonitor implements Monitor {
     }
 
     /** Also forgets the futures that have been collected. */
-    private Map<Thread, Stranded> stranded(Tick tick) {
+    private IdentityHashMap<Thread, Stranded> stranded(Tick tick) {
         long droppedBefore = session.now() - (tick.last() ? GRACE_AT_END_NANOS : GRACE_NANOS);
         Waiters waiters = new Waiters();
-        Map<Thread, Stranded> stranded = new IdentityHashMap<>();
-        Map<Thread, Object> blockers = new IdentityHashMap<>();
+        IdentityHashMap<Thread, Stranded> stranded = new IdentityHashMap<>();
+        IdentityHashMap<Thread, Object> blockers = new IdentityHashMap<>();
         List<DroppedTask> kept = new ArrayList<>();
         List<DroppedTask> unawaited = new ArrayList<>();
         for (DroppedTask task : followed) {

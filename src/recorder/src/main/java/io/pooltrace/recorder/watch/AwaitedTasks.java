@@ -28,13 +28,13 @@ final class AwaitedTasks {
     private final Waiters waiters = new Waiters();
 
     /** The threads whose task has not been found for certain, each with what it is parked on. */
-    private final Map<Thread, Object> sought;
+    private final IdentityHashMap<Thread, Object> sought;
 
-    private final Map<Thread, Awaited> found = new IdentityHashMap<>();
+    private final IdentityHashMap<Thread, Awaited> found = new IdentityHashMap<>();
     private final Set<Thread> timingOut = Collections.newSetFromMap(new IdentityHashMap<>());
     private int tasksLeft = MOST_TASKS;
 
-    private AwaitedTasks(Session session, List<BusyPool> pools, Map<Thread, Object> blockers) {
+    private AwaitedTasks(Session session, List<BusyPool> pools, IdentityHashMap<Thread, Object> blockers) {
         this.session = session;
         this.pools = pools;
         this.sought = new IdentityHashMap<>(blockers);
@@ -42,7 +42,10 @@ final class AwaitedTasks {
 
     /** {@code likeliest} is searched first. A thread that has moved on by the end of the search is left out. */
     static AwaitedTasks search(
-            Session session, List<BusyPool> pools, @Nullable BusyPool likeliest, Map<Thread, Object> blockers) {
+            Session session,
+            List<BusyPool> pools,
+            @Nullable BusyPool likeliest,
+            IdentityHashMap<Thread, Object> blockers) {
         List<BusyPool> inOrder = new ArrayList<>(pools);
         for (int i = 0; i < inOrder.size(); i++) {
             if (likeliest != null && inOrder.get(i).probe() == likeliest.probe()) {

@@ -136,14 +136,14 @@ final class WorkerMonitor implements Monitor {
             }
         }
         List<Thread> threads = new ArrayList<>();
-        Map<Thread, Object> blockers = new IdentityHashMap<>();
+        IdentityHashMap<Thread, Object> blockers = new IdentityHashMap<>();
         for (BusyPool.Worker worker : chosen) {
             threads.add(worker.thread());
             blockers.put(worker.thread(), LockSupport.getBlocker(worker.thread()));
         }
         ThreadView[] views = stacks.of(threads);
         List<WorkerGroups.Member> members = new ArrayList<>();
-        Map<Thread, Object> onFutures = new IdentityHashMap<>();
+        IdentityHashMap<Thread, Object> onFutures = new IdentityHashMap<>();
         episode.history.beginSample();
         for (int i = 0; i < views.length; i++) {
             BusyPool.Worker worker = chosen.get(i);
