@@ -5,7 +5,7 @@ import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 
 /** Counts on its pool to grow to 16 threads under load. */
-@SuppressWarnings("FutureReturnValueIgnored")
+@SuppressWarnings({"FutureReturnValueIgnored", "ErroneousThreadPoolConstructorChecker"})
 final class Thumbnails {
     private Thumbnails() {}
 

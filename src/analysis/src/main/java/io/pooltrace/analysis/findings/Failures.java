@@ -7,6 +7,7 @@ import io.pooltrace.analysis.Load;
 import io.pooltrace.recording.Counter;
 import io.pooltrace.recording.Event;
 import io.pooltrace.recording.Evidence.FutureFailures;
+import java.util.ArrayList;
 import java.util.List;
 
 /** What the two findings about exceptions in futures share. */
@@ -17,6 +18,8 @@ final class Failures {
 
     /** A task can fail of a shutdown a moment before the shutdown's own record. */
     private static final long MOMENT = 100 * MILLISECOND;
+
+    private static final String CAUSED_BY = "Caused by: ";
 
     private Failures() {}
 
@@ -32,7 +35,7 @@ final class Failures {
                 && SIGNS_OF_SHUTDOWN.stream()
                         .anyMatch(sign -> failures.exception().contains(sign)
                                 || failures.stack().stream()
-                                        .anyMatch(line -> line.startsWith("Caused by: ") && line.contains(sign)));
+                                        .anyMatch(line -> line.startsWith(CAUSED_BY) && line.contains(sign)));
     }
 
     /** As {@code NullPointerException in Orders.place:25}. */
@@ -43,9 +46,22 @@ final class Failures {
 
     static Draft show(Draft draft, FutureFailures failures) {
         draft.variant = failures.exception() + failures.frame();
-        draft.message = failures.message();
+        // A cause's line holds its message, and messages belong in one field alone.
+        List<String> messages = new ArrayList<>();
+        if (failures.message() != null) {
+            messages.add(failures.message());
+        }
+        List<String> stack = new ArrayList<>();
+        for (String line : failures.stack()) {
+            int colon = line.startsWith(CAUSED_BY) ? line.indexOf(": ", CAUSED_BY.length()) : -1;
+            stack.add(colon < 0 ? line : line.substring(0, colon));
+            if (colon >= 0) {
+                messages.add(line);
+            }
+        }
+        draft.message = messages.isEmpty() ? null : String.join("; ", messages);
         Suspect task = Suspect.ofType(failures.type(), draft.pool.whole().kinds(), Load::failed, 1);
-        return draft.blame(failures.frame(), failures.stack())
+        return draft.blame(failures.frame(), stack)
                 .evidence(failures.exception() + " was thrown by " + Phrases.task(task.type())
                         + (task.site() == null
                                 ? ""

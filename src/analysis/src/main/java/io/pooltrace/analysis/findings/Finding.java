@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param culprit the line of the application's code to look at first, if one is known
  * @param evidence sentences with the numbers
  * @param stack the culprit's frames, innermost first; may be empty
- * @param message that of the exception, if there is one. No other field holds it, since it can contain users' data.
+ * @param message those of the exception and its causes. No other field holds them, since they can contain users' data.
  * @param symptoms what this cause led to, in this pool or others; they have no symptoms of their own
  * @param caveats what is indirect or missing in the evidence
  */

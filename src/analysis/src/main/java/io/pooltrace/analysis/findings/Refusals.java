@@ -10,6 +10,8 @@ import java.util.List;
 
 /** A pool's rejections for want of room, and what became of those tasks. */
 final class Refusals {
+    private static final int HELD_SUBMITTERS = 16;
+
     /** Episodes in which workers were really all taken. */
     final List<Stretch> overloads = new ArrayList<>();
 
@@ -53,7 +55,13 @@ final class Refusals {
         long lost = rejected - onCaller - Math.round((double) pool.total(Counter.REQUEUED) * rejected / all);
         boolean stock =
                 List.of("AbortPolicy", "DiscardPolicy", "DiscardOldestPolicy").contains(policy);
-        return Math.max(0, stock ? lost : Math.min(lost, unaccounted()));
+        if (stock) {
+            return Math.max(0, lost);
+        }
+        long missing = Math.min(lost, unaccounted());
+        // A handler that has saved other tasks may be holding a few submitters at this very moment.
+        boolean held = missing < rejected && missing <= HELD_SUBMITTERS && pool.isOpen() && pool.isRecent(last.time());
+        return held ? 0 : Math.max(0, missing);
     }
 
     /** A handler may retry many times, or its task may still be queued. Either way the books show what is missing. */
@@ -68,8 +76,7 @@ final class Refusals {
                 Counter.REJECTED_AFTER_SHUTDOWN)) {
             missing -= pool.total(gone);
         }
-        // A submitter that a handler holds until there is room is not lost either.
-        return pool.total(Counter.REQUEUED) > 0 && pool.isOpen() ? missing - Math.max(1, now.workers()) : missing;
+        return missing;
     }
 
     /** Says what became of the tasks. */

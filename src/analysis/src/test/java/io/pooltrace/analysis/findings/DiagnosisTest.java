@@ -8,6 +8,7 @@ import static io.pooltrace.recording.PoolInfo.UNBOUNDED;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.pooltrace.recording.Counter;
+import io.pooltrace.recording.Evidence.FutureFailures;
 import io.pooltrace.recording.Evidence.JvmLoad;
 import io.pooltrace.recording.Evidence.Wait;
 import io.pooltrace.recording.Evidence.WaitKind;
@@ -185,6 +186,39 @@ class DiagnosisTest {
         assertThat(only().evidence())
                 .contains("A sample found 187 of 200 workers in OrderService.quote:88, waiting for I/O.");
         assertThat(only().symptoms()).extracting(Finding::id).containsExactly("queue-growing");
+    }
+
+    @Test
+    void aDeadScheduleShowsInAnyLaterSpanWithItsMessagesInOneField() {
+        Story.Pool rates = orders().run(7 * DAY, HOUR, 1, 20);
+        String frame = "com.shop.Rates.refresh(Rates.java:17)";
+        List<String> stack = List.of(frame, "Caused by: java.io.IOException: card 4111", frame);
+        story.add(new FutureFailures(
+                DAY,
+                1,
+                rates.info,
+                "com.shop.Rates",
+                "java.lang.Error",
+                "user ann",
+                frame,
+                stack,
+                true,
+                DAY,
+                DAY,
+                1,
+                0,
+                0,
+                1,
+                0));
+        Finding finding = Diagnosis.of(story.history().between(6 * DAY, Long.MAX_VALUE))
+                .findings()
+                .get(0);
+
+        assertThat(finding.id()).isEqualTo("periodic-task-died");
+        assertThat(finding.message()).contains("user ann", "card 4111");
+        assertThat(finding.toString().replace(finding.message(), ""))
+                .contains("Caused by: java.io.IOException")
+                .doesNotContain("user ann", "4111");
     }
 
     @Test
