@@ -56,7 +56,7 @@ record Incident(long time, String label, @Nullable Finding finding) {
                     slowest,
                     slowest.start(),
                     event -> event instanceof Event.TaskStarted started && started.waitMicros() == longest);
-            incidents.add(new Incident(time, pool.pool().scheduled() ? "latest start" : "longest wait", null));
+            incidents.add(new Incident(time, pool.pool().scheduled() ? "worst lateness" : "longest wait", null));
         }
         incidents.sort(Comparator.comparingLong(Incident::time));
         return incidents;

@@ -2,11 +2,15 @@
 
 const data = JSON.parse(document.getElementById('data').textContent);
 const poolsById = new Map(data.pools.map(pool => [pool.id, pool]));
+
+/** The times for which the recording had single events. */
+const held = data.held.map(([from, to]) => ({from, to}));
 const UNBOUNDED = 2147483647;
 
 const sum = (items, value) => items.reduce((total, item) => total + value(item), 0);
 const highest = (items, value) => items.reduce((most, item) => Math.max(most, value(item) ?? -1), -1);
 const clamp = (value, least, most) => Math.max(least, Math.min(most, value));
+const lengthOf = spans => sum(spans, span => span.to - span.from);
 const overlaps = (span, from, to) => span.from < to && span.to > from;
 
 function binsOfLayer(layer) {

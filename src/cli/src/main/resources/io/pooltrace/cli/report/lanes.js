@@ -48,7 +48,7 @@ class Lanes extends Track {
     const {pool} = this.panel;
     const bars = tasksOf(pool, view);
     this.missing = uncovered([{from: Math.max(view.from, pool.created), to: view.to}], pool.stretches);
-    const covered = 1 - sum(this.missing, span => span.to - span.from) / viewWidth();
+    const covered = 1 - lengthOf(this.missing) / viewWidth();
     const drawn = bars.length > 0 && bars.length <= MOST_BARS && covered > 0.1;
     this.lanes = drawn ? intoLanes(bars) : [];
     this.key.hidden = !drawn;
@@ -83,8 +83,9 @@ class Lanes extends Track {
       return `Zoom in to see each worker’s tasks${covered < 0.98 ? '. To keep the file small, it has them only around:' : '.'}`;
     } else if (covered > 0.98 || !this.panel.pieces.levels.some(({bin}) => bin.busy > 0 || bin.completed > 0)) {
       return 'No task ran in this time.';
-    } else if (!data.held.some(([from, to]) => overlaps({from, to}, view.from, view.to))) {
-      return 'Single tasks of this time have rotated out of the recording.';
+    } else if (lengthOf(uncovered([view], held)) > viewWidth() / 2) {
+      const some = held.some(span => overlaps(span, view.from, view.to));
+      return `Single tasks of ${some ? 'most of ' : ''}this time have rotated out of the recording.`;
     }
     return 'Single tasks of this time were left out to keep the file small. A report of a short span (--since, --until) or of this pool alone has room for more.';
   }

@@ -21,8 +21,7 @@ function showMasthead() {
 }
 
 function showAbout() {
-  const held = data.held.map(([from, to]) => ({from, to}));
-  const rotated = sum(uncovered([{from: 0, to: data.end}], held), span => span.to - span.from) > 2 * SECOND;
+  const rotated = lengthOf(uncovered([{from: 0, to: data.end}], held)) > 2 * SECOND;
   const heldText = held.map(({from, to}) => between(from, to, SECOND)).join(', ') || 'no part of this time';
   fill(byId('about'), [
     `Recorded by pooltrace ${data.version}${data.attached ? ', attached to a running JVM,' : ''} on ${data.host}: `
