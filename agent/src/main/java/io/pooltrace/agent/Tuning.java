@@ -99,6 +99,7 @@ final class Tuning implements Runnable {
      * A larger core size starts workers on the caller's thread, and they inherit from it. From the attach thread they
      * would be daemons of high priority in the system's group, with no context class loader.
      */
+    @SuppressWarnings("ThreadPriorityCheck") // It is set only to be inherited.
     private Thread likeAWorker() {
         for (WorkerProbe worker : probe.tally.workers()) {
             Thread model = worker.thread();
