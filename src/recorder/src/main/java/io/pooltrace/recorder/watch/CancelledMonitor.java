@@ -106,7 +106,7 @@ final class CancelledMonitor implements Monitor {
         for (int i = 0; i < walked && tasks.hasNext(); i++) {
             Object task = tasks.next();
             // Scattered, since a fixed stride could fall in step with the application's pattern.
-            if (Integer.toUnsignedLong(i * 0x9E3779B9) * walked >>> Integer.SIZE >= MOST_INSPECTED) {
+            if (((Integer.toUnsignedLong(i * 0x9E3779B9) * walked) >>> Integer.SIZE) >= MOST_INSPECTED) {
                 continue;
             }
             inspected++;

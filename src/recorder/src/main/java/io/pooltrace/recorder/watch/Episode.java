@@ -92,7 +92,7 @@ final class Episode {
         for (BusyPool.Worker worker : busy.workers()) {
             Object blocker = LockSupport.getBlocker(worker.thread());
             // A consumer loop waits too, and is of no interest until it holds someone up.
-            boolean counts = blocker != null && worker.task() != null ? tasksWait || isFuture(blocker) : tasksWait;
+            boolean counts = tasksWait || (blocker != null && worker.task() != null && isFuture(blocker));
             if (counts && blocker != null) {
                 waits.add(keyOf(worker, blocker));
             }
