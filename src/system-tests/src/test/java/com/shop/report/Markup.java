@@ -15,7 +15,8 @@ public final class Markup {
             Runnable failing = () -> {
                 Script.sleep(1);
                 RuntimeException failure = new IllegalStateException(SECRET, new ArithmeticException(SECRET));
-                failure.setStackTrace(new StackTraceElement[] {new StackTraceElement("com.shop." + NAME, "pay", NAME, 1)});
+                failure.setStackTrace(
+                        new StackTraceElement[] {new StackTraceElement("com.shop." + NAME, "pay", NAME, 1)});
                 throw failure;
             };
             pool.submit(failing).isDone();

@@ -69,7 +69,8 @@ final class Pyramid {
         List<Window> windows = windowsOf(pool.series());
         windows.sort(Comparator.comparingLong(Window::start));
         long from = Math.max(span.from(), whole.get(0).status().created());
-        long last = windows.isEmpty() ? span.to() : windows.get(windows.size() - 1).time();
+        long last =
+                windows.isEmpty() ? span.to() : windows.get(windows.size() - 1).time();
         long to = !ended && span.to() - last <= Report.WINDOW_LAG_MICROS ? last : span.to();
         for (Window window : windows) {
             from = Math.min(from, Math.max(window.start(), whole.get(0).status().created()));

@@ -67,7 +67,8 @@ final class Report {
         findings.forEach(finding -> all.addAll(finding.symptoms()));
         Map<PoolStats, List<Finding>> naming = new IdentityHashMap<>();
         List<PoolStats> ranked = new ArrayList<>(PoolStats.grouped(series));
-        ranked.forEach(pool -> naming.put(pool, all.stream().filter(each -> names(each, pool)).toList()));
+        ranked.forEach(pool ->
+                naming.put(pool, all.stream().filter(each -> names(each, pool)).toList()));
         ranked.sort(Comparator.comparingInt((PoolStats pool) -> rank(pool, naming.getOrDefault(pool, List.of()), all))
                 .thenComparingLong(pool -> -pool.total(Counter.REJECTED))
                 .thenComparingLong(pool -> -pool.total(Counter.SUBMITTED)));

@@ -148,14 +148,18 @@ final class ReportJson {
                 .sorted(Comparator.comparing(pool -> !Report.blames(finding, pool.stats())))
                 .toList();
         json.writeFieldName("pools");
-        numbers(blamedFirst.stream().mapToLong(pool -> pool.stats().pool().series()).toArray());
-        time("moment", blamedFirst.stream()
-                .limit(1)
-                .flatMap(pool -> pool.incidents().stream())
-                .filter(incident -> finding.equals(incident.finding()))
-                .mapToLong(Incident::time)
-                .findFirst()
-                .orElse(finding.since()));
+        numbers(blamedFirst.stream()
+                .mapToLong(pool -> pool.stats().pool().series())
+                .toArray());
+        time(
+                "moment",
+                blamedFirst.stream()
+                        .limit(1)
+                        .flatMap(pool -> pool.incidents().stream())
+                        .filter(incident -> finding.equals(incident.finding()))
+                        .mapToLong(Incident::time)
+                        .findFirst()
+                        .orElse(finding.since()));
         strings("evidence", finding.evidence());
         strings("stack", finding.stack().stream().map(this::stackLine).toList());
         strings("caveats", finding.caveats());

@@ -54,7 +54,20 @@ final class MadeRun {
         Counts counts = new Counts(values);
         Gauges peak = new Gauges(1, 1, peakDepth);
         writer.summary(new Summary.Window(
-                from, to, pool.id(), SETTINGS, counts, IDLE, peak, runs.sum(), 0, waits, runs, List.of(), List.of(), List.of()));
+                from,
+                to,
+                pool.id(),
+                SETTINGS,
+                counts,
+                IDLE,
+                peak,
+                runs.sum(),
+                0,
+                waits,
+                runs,
+                List.of(),
+                List.of(),
+                List.of()));
         totals.merge(pool, counts, Counts::plus);
         end = Math.max(end, to);
     }

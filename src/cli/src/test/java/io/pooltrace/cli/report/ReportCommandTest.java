@@ -34,7 +34,8 @@ class ReportCommandTest {
 
         assertThat(output.lines()).isEmpty();
         assertThat(output.err()).contains("Wrote " + file);
-        assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file))).isEqualTo("rw-------");
+        assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file)))
+                .isEqualTo("rw-------");
         assertThat(Files.readString(file))
                 .contains("default-src 'none'", "\"name\":\"orders\"", "邮件\\\\nmail")
                 .doesNotContain("unsafe-inline", " src=", "<link", "url(", dir.toString());
@@ -44,7 +45,9 @@ class ReportCommandTest {
     void keepsToThePoolAndTheSpan() {
         Path run = SampleRun.write(dir);
 
-        assertThat(page(run, "--pool", "ORDERS")).contains("\"name\":\"orders\"").doesNotContain("com.shop.Send");
+        assertThat(page(run, "--pool", "ORDERS"))
+                .contains("\"name\":\"orders\"")
+                .doesNotContain("com.shop.Send");
         assertThat(page(run, "--since", "+20s", "--until", "+40s"))
                 .contains("\"end\":20000000", "\"submitted\":1,")
                 .doesNotContain("\"rejected\":1", "com.shop.Send");
@@ -69,21 +72,39 @@ class ReportCommandTest {
         PoolInfo pool = MadeRun.pool(1);
         Task task = new Task(1, 0, new TaskKind("com.shop.</script><!--", null), null);
         made.writer.event(new Event.TaskStarted(START + 1, pool, "worker", task, 0));
-        made.writer.event(new Event.TaskFinished(START + 9, pool, "worker", task, 8, Outcome.THREW, "Boom", "secret of a task"));
+        made.writer.event(
+                new Event.TaskFinished(START + 9, pool, "worker", task, 8, Outcome.THREW, "Boom", "secret of a task"));
         made.writer.summary(new Summary.Milestone(new Event.Notice(START + 9, pool, true, "secret of a notice")));
         made.writer.summary(new Evidence.FutureFailures(
-                START + 9, 1, pool, "Pay", "Boom", "secret of a future", null, List.of("Caused by: Bang: secret of\na cause"), false, START, START, 9, 0, 9, 0, 0));
+                START + 9,
+                1,
+                pool,
+                "Pay",
+                "Boom",
+                "secret of a future",
+                null,
+                List.of("Caused by: Bang: secret of\na cause"),
+                false,
+                START,
+                START,
+                9,
+                0,
+                9,
+                0,
+                0));
         made.window(pool, START, START + SECOND, 0, 0, Durations.of(0), Durations.of(8));
         Path run = made.finish();
 
         assertThat(page(run))
                 .contains("swallowed-exception", "threw Boom", "Caused by: Bang", "com.shop.\\u003c/script>")
                 .doesNotContain("secret", "<!--");
-        assertThat(page(run, "--messages")).contains("threw Boom: secret of a task", "secret of a future", "Bang: secret");
+        assertThat(page(run, "--messages"))
+                .contains("threw Boom: secret of a task", "secret of a future", "Bang: secret");
     }
 
     private static String page(Path run, String... options) {
-        Object[] args = Stream.concat(Stream.of("report", run, "-o", "-"), Stream.of(options)).toArray();
+        Object[] args = Stream.concat(Stream.of("report", run, "-o", "-"), Stream.of(options))
+                .toArray();
         return String.join("\n", Output.of(args).lines());
     }
 }

@@ -57,7 +57,9 @@ class ThinningTest {
             assertThat(total(layers.get(0), "submitted")).isEqualTo(3 * 267 + 1);
             assertSpike(layers, seconds + id % 100 * SECOND, 300 + id, 900_000 + id);
         }
-        assertThat(pools.get(0).pyramid().chosen()).extracting(layer -> layer.step).contains(SECOND);
+        assertThat(pools.get(0).pyramid().chosen())
+                .extracting(layer -> layer.step)
+                .contains(SECOND);
 
         Output page = Output.of("report", folder, "-o", "-");
         assertThat(page.out().length()).isBetween(200_000, 5_000_000);
@@ -78,7 +80,8 @@ class ThinningTest {
         assertThat(pool.incidents()).extracting(Incident::time).containsExactly(SPIKE, SPIKE);
 
         assertThat(pool.lanes().stretches()).singleElement().satisfies(stretch -> {
-            assertThat(SPIKE).isStrictlyBetween(stretch.span().from(), stretch.span().to());
+            assertThat(SPIKE)
+                    .isStrictlyBetween(stretch.span().from(), stretch.span().to());
             long first = stretch.bars().get(0).task;
             long last = stretch.bars().get(stretch.bars().size() - 1).task;
             assertThat(stretch.bars()).as("every task but the rejected one").hasSize((int) (last - first));
@@ -87,13 +90,17 @@ class ThinningTest {
 
     @Test
     void whereEventsWereLostTheWindowIsShownInstead() throws IOException {
-        List<Layer> layers = MadeRun.report(steadyTraffic(false)).pools.get(0).pyramid().chosen();
+        List<Layer> layers =
+                MadeRun.report(steadyTraffic(false)).pools.get(0).pyramid().chosen();
 
         assertSpike(layers, SPIKE, 500, 777_000);
-        assertThat(layers).filteredOn(layer -> layer.step == 50_000).singleElement().satisfies(layer -> {
-            assertThat(rowAt(layer, SPIKE)).isEmpty();
-            assertThat(rowAt(layer, SPIKE - SECOND)).isPresent();
-        });
+        assertThat(layers)
+                .filteredOn(layer -> layer.step == 50_000)
+                .singleElement()
+                .satisfies(layer -> {
+                    assertThat(rowAt(layer, SPIKE)).isEmpty();
+                    assertThat(rowAt(layer, SPIKE - SECOND)).isPresent();
+                });
     }
 
     @Test
@@ -149,14 +156,18 @@ class ThinningTest {
     private static void assertSpike(List<Layer> layers, long time, int depth, long wait) {
         assertThat(rowAt(layers.get(0), time)).isPresent();
         for (Layer layer : layers) {
-            rowAt(layer, time).ifPresent(row -> assertThat(List.of(value(row, "rejected"), value(row, "depth"), value(row, "waitMax")))
-                    .as("at a step of %d", layer.step)
-                    .containsExactly(1L, (long) depth, wait));
+            rowAt(layer, time)
+                    .ifPresent(row -> assertThat(
+                                    List.of(value(row, "rejected"), value(row, "depth"), value(row, "waitMax")))
+                            .as("at a step of %d", layer.step)
+                            .containsExactly(1L, (long) depth, wait));
         }
     }
 
     private static Optional<Layer.Row> rowAt(Layer layer, long time) {
-        return layer.rows().stream().filter(row -> row.from() <= time && time < row.to()).findFirst();
+        return layer.rows().stream()
+                .filter(row -> row.from() <= time && time < row.to())
+                .findFirst();
     }
 
     private static long total(Layer layer, String column) {

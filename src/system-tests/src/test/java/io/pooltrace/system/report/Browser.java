@@ -57,13 +57,15 @@ final class Browser implements AutoCloseable {
 
     /** Those of hidden elements too. */
     List<String> texts(String selector) {
-        List<?> texts = (List<?>) run("return [...document.querySelectorAll(arguments[0])].map(e => e.textContent)", selector);
+        List<?> texts =
+                (List<?>) run("return [...document.querySelectorAll(arguments[0])].map(e => e.textContent)", selector);
         return texts.stream().map(String::valueOf).toList();
     }
 
     /** The value beside a label in the legends of the first pool. */
     String legend(String label) {
-        return driver.findElement(By.xpath("//div[@class='entry'][text()='" + label + "']/b")).getText();
+        return driver.findElement(By.xpath("//div[@class='entry'][text()='" + label + "']/b"))
+                .getText();
     }
 
     /** Whether the canvas has a pixel of the theme's colour of that name. */
@@ -88,7 +90,9 @@ final class Browser implements AutoCloseable {
 
     /** A script's error, a blocked fetch and any other breach of the page's policy would all be on the console. */
     void assertQuiet() {
-        assertThat(driver.manage().logs().get(LogType.BROWSER).getAll()).as("the browser's console").isEmpty();
+        assertThat(driver.manage().logs().get(LogType.BROWSER).getAll())
+                .as("the browser's console")
+                .isEmpty();
     }
 
     @Override

@@ -50,12 +50,16 @@ class ReportIT extends SystemTest {
 
     @Test
     void aFindingLeadsToItsMomentByMouseAndKeyboard() {
-        App deadlock = javaJar(Built.demoApp()).options("dir=deadlock").args("starvation-deadlock").start();
+        App deadlock = javaJar(Built.demoApp())
+                .options("dir=deadlock")
+                .args("starvation-deadlock")
+                .start();
         javaJar(Built.demoApp()).args("saturated").run().succeeded();
         open();
 
         assertThat(browser.text(".finding")).contains("saturated", "What to do");
-        assertThat(browser.legend("rejections")).isEqualTo(pool("checkout").path("rejected").asText());
+        assertThat(browser.legend("rejections"))
+                .isEqualTo(pool("checkout").path("rejected").asText());
         assertThat(browser.legend("depth")).isEqualTo(browser.legend("capacity"));
         assertThat(browser.text(".readout")).containsPattern("^A step is \\d+ms");
         assertThat(browser.text(".rankings")).contains("SlowGateway$Payment", "SlowGateway.java");
@@ -90,7 +94,12 @@ class ReportIT extends SystemTest {
     private void dragAndChangeTheme() {
         String whole = browser.text("#range");
         WebElement workers = browser.find(".pool .track:nth-child(3) .u-over");
-        browser.actions().clickAndHold(workers).moveByOffset(60, 0).moveByOffset(60, 0).release().perform();
+        browser.actions()
+                .clickAndHold(workers)
+                .moveByOffset(60, 0)
+                .moveByOffset(60, 0)
+                .release()
+                .perform();
         assertThat(browser.text("#range")).isNotEqualTo(whole);
         browser.actions().doubleClick(workers).perform();
         assertThat(browser.text("#range")).isEqualTo(whole);
@@ -98,7 +107,9 @@ class ReportIT extends SystemTest {
         String before = browser.find("body").getCssValue("background-color");
         browser.run("document.getElementById('theme').click()");
         assertThat(browser.find("body").getCssValue("background-color")).isNotEqualTo(before);
-        assertThat(browser.isPainted(LANES, "blue")).as("redrawn in the other theme's blue").isTrue();
+        assertThat(browser.isPainted(LANES, "blue"))
+                .as("redrawn in the other theme's blue")
+                .isTrue();
     }
 
     @Test
@@ -157,7 +168,12 @@ class ReportIT extends SystemTest {
     }
 
     private Path open(String... args) {
-        cli("report", "-o", "report.html").args(args).flags("-Xmx256m").fullSpeed().run().succeeded();
+        cli("report", "-o", "report.html")
+                .args(args)
+                .flags("-Xmx256m")
+                .fullSpeed()
+                .run()
+                .succeeded();
         Path page = work.resolve("report.html");
         browser.open(page);
         return page;
