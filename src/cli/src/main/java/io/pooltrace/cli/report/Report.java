@@ -12,7 +12,6 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 
 /** Decides what of a run goes into the page: it shares out the room, with most for the pools in trouble. */
@@ -65,7 +64,7 @@ final class Report {
 
         List<Finding> all = new ArrayList<>(findings);
         findings.forEach(finding -> all.addAll(finding.symptoms()));
-        Map<PoolStats, List<Finding>> naming = new IdentityHashMap<>();
+        IdentityHashMap<PoolStats, List<Finding>> naming = new IdentityHashMap<>();
         List<PoolStats> ranked = new ArrayList<>(PoolStats.grouped(series));
         ranked.forEach(pool ->
                 naming.put(pool, all.stream().filter(each -> names(each, pool)).toList()));

@@ -139,6 +139,11 @@ class ReportIT extends SystemTest {
         assertThat(browser.legend("rejections")).isEqualTo("1");
         assertThat(browser.isPainted(MARKS, "red")).isTrue();
         assertThat(browser.legend("depth").replace(",", "")).isEqualTo(Integer.toString(Marathon.CAPACITY));
+
+        // Without its events, as after their rotation.
+        open(runFolder().resolve("summaries.pts").toString());
+        assertThat(browser.legend("rejections")).isEqualTo("1");
+        assertThat(browser.text(".readout.task")).contains("rotated out of the recording");
     }
 
     @Test
