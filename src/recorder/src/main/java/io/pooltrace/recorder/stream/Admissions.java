@@ -184,7 +184,10 @@ final class Admissions {
             depth = pool.info.queueCapacity();
         }
         // A worker that counts but has not been announced yet is starting, with the task it was made for.
-        int busy = Math.min(workers, pool.busy + Math.max(0, workers - pool.workers));
+        int starting = Math.max(0, workers - pool.workers);
+// What a hand-off queue took is already with a worker, which may still be waking.
+int waking = pool.info.queueCapacity() == 0 ? pool.queue.depth() : 0;
+int busy = Math.min(workers, pool.busy + starting + waking);
         int max = pool.settings.max();
         Rejection last = pool.lastPolicy == policy ? pool.lastRejection : null;
         if (last != null
