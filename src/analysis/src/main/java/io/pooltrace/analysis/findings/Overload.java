@@ -4,7 +4,6 @@ import static io.pooltrace.analysis.findings.Subject.MILLISECOND;
 import static io.pooltrace.analysis.findings.Subject.SECOND;
 
 import io.pooltrace.analysis.Load;
-import io.pooltrace.capture.Sites;
 import io.pooltrace.recording.Counter;
 import io.pooltrace.recording.Counts;
 import io.pooltrace.recording.Evidence.WorkerGroup;
@@ -107,7 +106,10 @@ final class Overload {
     /** Gives the draft its cause, its culprit, and the numbers behind them. */
     void explain(Draft draft) {
         boolean byTime = tasksSlowed() || (!arrivalsRose() && !isBurst() && runMicros > 0);
-        Suspect suspect = Suspect.among(episode.kinds(), byTime ? Load::runMicros : Load::submitted);
+        Suspect heaviest = Suspect.among(episode.kinds(), byTime ? Load::runMicros : Load::submitted);
+        // In a server's pool every task has one type of the server's own, so only the stacks tell them apart.
+        boolean anonymous = heaviest == null || !heaviest.isOfApplication();
+        Suspect suspect = anonymous ? null : heaviest;
         draft.timed()
                 .because(cause(suspect == null ? ANY_TASKS : suspect.tasks()))
                 .blame(Suspect.siteOf(suspect));
@@ -124,15 +126,11 @@ final class Overload {
         if (sample != null) {
             WorkerGroup group = sample.groups().get(0);
             draft.evidence("A sample found " + Phrases.where(group, sample) + ".");
-            // In a server's pool every task has one type of the server's own, so only the stacks tell them apart.
-            boolean anonymous = suspect == null
-                    || !Sites.isApplication(
-                            new StackTraceElement(suspect.type().replace("$$Lambda", ""), "", null, -1));
             if ((tasksSlowed() || runMicros == 0 || anonymous) && 2 * group.workers() >= sample.workers()) {
                 draft.blame(group.frame(), group.stack());
                 if (anonymous) {
-                    draft.because(cause(ANY_TASKS) + ", with " + Phrases.workers(group.workers(), sample.workers())
-                            + " in " + Phrases.place(group));
+                    draft.because(cause(ANY_TASKS) + "; a sample found "
+                            + Phrases.workers(group.workers(), sample.workers()) + " in " + Phrases.place(group));
                 }
             }
         }
@@ -146,7 +144,10 @@ final class Overload {
         } else if (arrivalsRose()) {
             return tasks.equals(ANY_TASKS) ? rose : rose + ", mostly " + tasks;
         } else if (isBurst()) {
-            return "a burst of " + tasks + " was more than its workers and queue could hold";
+            return "a burst of " + tasks
+                    + (episode.count(Counter.REJECTED) > 0
+                            ? " was more than its workers and queue could hold"
+                            : " took them all");
         } else if (runMicros == 0) {
             return tasks + " kept arriving and none finished";
         }

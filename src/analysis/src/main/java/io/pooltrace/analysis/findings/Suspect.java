@@ -1,6 +1,7 @@
 package io.pooltrace.analysis.findings;
 
 import io.pooltrace.analysis.Load;
+import io.pooltrace.capture.Sites;
 import io.pooltrace.recording.Summary.KindLoad;
 import io.pooltrace.recording.TaskKind;
 import io.pooltrace.recording.text.Text;
@@ -46,6 +47,15 @@ record Suspect(String type, @Nullable String site, double share, boolean alone) 
                 .filter(load -> weight.applyAsLong(load) > 0)
                 .max(Comparator.comparingLong(weight))
                 .orElse(null);
+    }
+
+    /** Whether its type or its site is the application's own, and so means something to the reader. */
+    boolean isOfApplication() {
+        return isApplication(type.replace("$$Lambda", "")) || (site != null && isApplication(site));
+    }
+
+    private static boolean isApplication(String name) {
+        return Sites.isApplication(new StackTraceElement(name, "", null, -1));
     }
 
     static @Nullable String siteOf(@Nullable Suspect suspect) {
