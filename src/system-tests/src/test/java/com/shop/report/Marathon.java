@@ -10,7 +10,7 @@ import java.util.concurrent.ThreadPoolExecutor;
 
 /** Ten million tasks in batches that fit the queue. Halfway, the queue fills once and one task is rejected. */
 public final class Marathon {
-    public static final int CAPACITY = 5_000;
+    private static final int CAPACITY = 5_000;
     private static final int BATCH = 1_000;
     private static final int BATCHES = 10_000;
 

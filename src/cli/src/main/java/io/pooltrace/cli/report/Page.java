@@ -9,12 +9,15 @@ import io.pooltrace.recording.text.Json;
 import io.pooltrace.recording.text.Text;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.io.StringWriter;
+import java.io.UncheckedIOException;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.Base64;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,9 +45,23 @@ final class Page {
 
     private static final int LONGEST_TEXT = 1_000;
 
-    private Page() {}
+    private static final String DATA = "{{data}}";
 
-    static String of(Io.JsonBody data) throws IOException {
+    /** Made on another thread while the recording is read, since hashing is slow in a JVM that has just started. */
+    private final CompletableFuture<String> frame = CompletableFuture.supplyAsync(Page::frame);
+
+    void write(OutputStream out, Io.JsonBody data) throws IOException {
+        StringWriter text = new StringWriter();
+        try (JsonGenerator json = new VisibleText(Json.generator(text))) {
+            data.write(json);
+        }
+        out.write(frame.join()
+                .replace(DATA, text.toString().replace("<", "\\u003c"))
+                .getBytes(UTF_8));
+    }
+
+    /** All but the data, which goes in last so that nothing in it is taken for a placeholder. */
+    private static String frame() {
         StringBuilder style = new StringBuilder(resource(UPLOT + "dist/uPlot.min.css"));
         for (String name : STYLES) {
             style.append('\n').append(resource(name));
@@ -58,23 +75,19 @@ final class Page {
             script.append('\n').append(resource(name));
         }
         script.append("})();\n");
-        StringWriter text = new StringWriter();
-        try (JsonGenerator json = new VisibleText(Json.generator(text))) {
-            data.write(json);
-        }
-        // The data goes in last, so that nothing in it is taken for a placeholder.
         return resource("page.html")
                 .replace("{{style-hash}}", hash(style))
                 .replace("{{script-hash}}", hash(script))
                 .replace("{{style}}", style)
-                .replace("{{script}}", script)
-                .replace("{{data}}", text.toString().replace("<", "\\u003c"));
+                .replace("{{script}}", script);
     }
 
     /** With line ends as a browser reads them, since that is what it hashes. */
-    private static String resource(String name) throws IOException {
+    private static String resource(String name) {
         try (InputStream in = Objects.requireNonNull(Page.class.getResourceAsStream(name), name)) {
             return new String(in.readAllBytes(), UTF_8).replace("\r\n", "\n");
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
         }
     }
 

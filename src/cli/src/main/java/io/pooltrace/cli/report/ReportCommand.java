@@ -1,7 +1,5 @@
 package io.pooltrace.cli.report;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.pooltrace.analysis.Series;
 import io.pooltrace.analysis.findings.Diagnosis;
 import io.pooltrace.cli.BadInput;
@@ -40,6 +38,7 @@ final class ReportCommand implements Subcommand {
 
     @Override
     public int run(Io io) throws IOException {
+        Page page = new Page();
         try (Run run = source.open(io);
                 Progress progress = io.progress("Drawing")) {
             List<Series> series = pool.select(run);
@@ -50,8 +49,7 @@ final class ReportCommand implements Subcommand {
             OutputFile.writeFrom(io, run, output, ".html", out -> {
                 Diagnosis diagnosis = Diagnosis.of(run.history(), series);
                 Report report = new Report(run, series, diagnosis.findings(), progress);
-                out.write(Page.of(json -> new ReportJson(json, run, report, messages).write(diagnosis))
-                        .getBytes(UTF_8));
+                page.write(out, json -> new ReportJson(json, run, report, messages).write(diagnosis));
             });
         }
         return DONE;

@@ -13,8 +13,13 @@ const FAR_LIMIT = 5;
 const perSecond = name => bin => bin[name] * SECOND / (bin.to - bin.from);
 
 /** The age is read as each second ends, so earlier in that second the same task was that much younger. */
-function oldestAt({from, to, oldest}, time = to) {
-  return oldest ? Math.max(0, oldest - (to - from <= SECOND ? to - time : 0)) : null;
+function oldestAt({from, to, oldest, waitMax}, time = to) {
+  if (to - from > SECOND) {
+    return oldest || null;
+  }
+  // While tasks start, their waits tell the same story.
+  const age = oldest > 2 * waitMax ? oldest - (to - time) : 0;
+  return age > 0 ? age : null;
 }
 
 const WHOLE_NUMBERS = {incrs: decades(0, 12), format: amount};

@@ -27,7 +27,7 @@ function findingDetails(finding) {
       finding.stack.length > 0 && el('details', el('summary.quiet', 'Stack'), el('pre', finding.stack.join('\n')))),
     el('div.advice',
       el('p', el('b', 'What to do. '), prose(finding.advice)),
-      finding.culprit && el('p', el('b', 'Look at '), el('code', finding.culprit))));
+      finding.culprit && el('p', el('b', 'Look at '), withAttributes(el('code', shortName(finding.culprit)), {title: finding.culprit}))));
 }
 
 function findingCard(finding) {

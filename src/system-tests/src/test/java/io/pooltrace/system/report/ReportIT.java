@@ -138,7 +138,8 @@ class ReportIT extends SystemTest {
         assertThat(browser.text("#totals")).contains("10,005,002");
         assertThat(browser.legend("rejections")).isEqualTo("1");
         assertThat(browser.isPainted(MARKS, "red")).isTrue();
-        assertThat(browser.legend("depth").replace(",", "")).isEqualTo(Integer.toString(Marathon.CAPACITY));
+        assertThat(browser.legend("depth").replace(",", ""))
+                .isEqualTo(pool("scans").path("peakQueue").asText());
 
         // Without its events, as after their rotation.
         open(runFolder().resolve("summaries.pts").toString());
@@ -149,7 +150,15 @@ class ReportIT extends SystemTest {
     @Test
     void markupStaysTextAndMessagesStayOut() throws IOException {
         java(Markup.class).run().succeeded();
-        assertThat(Files.readString(open())).doesNotContain("card 4111");
+        Path page = open();
+        String html = Files.readString(page);
+        assertThat(html).doesNotContain("card 4111");
+
+        // The recorder tames a pool's name, but a recording can come from anywhere.
+        String tamed = pools().get(0).path("name").asText();
+        Files.writeString(
+                page, html.replace(tamed, Markup.NAME.replace("\"", "\\\"").replace("<", "\\u003c")));
+        browser.open(page);
 
         for (String place : List.of("#pools tbody a", ".pool h3", ".lane-name", ".finding h3", ".finding pre")) {
             assertThat(browser.texts(place).get(0)).as(place).contains(Markup.NAME);
