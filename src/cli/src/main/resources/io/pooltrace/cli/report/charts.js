@@ -66,7 +66,7 @@ function chartsOf(pool) {
       lines: [
         ...percentileLines('wait', 'amber'),
         ...pool.scheduled ? [] : [
-          {label: 'oldest still queued', look: 'dashed', ink: 'red', source: 'windows', value: oldestAt},
+          {label: 'stalled in queue', look: 'dashed', ink: 'red', source: 'windows', value: oldestAt},
         ],
       ],
     },

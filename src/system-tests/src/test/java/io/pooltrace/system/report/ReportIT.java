@@ -74,7 +74,7 @@ class ReportIT extends SystemTest {
         deadlock.finish().succeeded();
         open("deadlock");
         assertThat(browser.text(".finding")).contains("critical", "starvation-deadlock");
-        assertThat(browser.legend("oldest still queued")).endsWith("s");
+        assertThat(browser.legend("stalled in queue")).endsWith("s");
         assertThat(browser.texts(".lane-name")).containsExactly("invoices-1", "invoices-2");
     }
 
