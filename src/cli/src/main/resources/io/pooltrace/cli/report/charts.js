@@ -10,7 +10,8 @@ const LOOKS = {
 /** A limit this many times the peak is left above the chart, which would otherwise be flat. */
 const FAR_LIMIT = 5;
 
-const perSecond = name => bin => bin[name] * SECOND / (bin.to - bin.from);
+/** A sliver of a step, as at the end of a run, is taken as a whole one: its few tasks are no sign of a high rate. */
+const perSecond = name => bin => bin[name] * SECOND / (bin.to - bin.from < bin.step / 4 ? bin.step : bin.to - bin.from);
 
 /** The age is read as each second ends, so earlier in that second the same task was that much younger. */
 function oldestAt({from, to, oldest, waitMax}, time = to) {

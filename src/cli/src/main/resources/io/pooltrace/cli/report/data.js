@@ -16,7 +16,7 @@ const overlaps = (span, from, to) => span.from < to && span.to > from;
 function binsOfLayer(layer) {
   let time = 0;
   return layer.bins ??= layer.rows.map(([gap, width, ...values]) => {
-    const bin = {from: time + gap, to: time + gap + width};
+    const bin = {from: time + gap, to: time + gap + width, step: layer.step};
     data.columns.forEach((name, i) => bin[name] = values[i] < 0 ? null : values[i] ?? 0);
     time = bin.to;
     return bin;

@@ -12,10 +12,28 @@ const MARK_KINDS = [
   {label: 'shutdowns', sign: '■', ink: 'quiet', resize: false},
 ];
 
+/** A bin that shows beside finer ones counts only what they do not, and only in its first piece. */
+function countedOnce(pieces, column) {
+  const own = new Map();
+  for (const {from, to, bin} of [...pieces].sort((a, b) => a.step - b.step)) {
+    if (!own.has(bin)) {
+      const isWhole = from === bin.from && to === bin.to;
+      const inside = isWhole ? [] : [...own].filter(([finer]) => finer.from >= bin.from && finer.to <= bin.to);
+      own.set(bin, bin[column] - sum(inside, ([, count]) => count));
+    }
+  }
+  const seen = new Set();
+  return pieces.filter(({bin}) => own.get(bin) > 0).map(piece => {
+    const count = seen.has(piece.bin) ? 0 : own.get(piece.bin);
+    seen.add(piece.bin);
+    return {...piece, count};
+  });
+}
+
 /** The marks of one kind, as {from, to, count} with the text of a change. */
 function marksOf(kind, pool, pieces, span) {
   if (kind.column) {
-    return pieces.filter(({bin}) => bin[kind.column] > 0).map(piece => ({...piece, count: piece.bin[kind.column]}));
+    return countedOnce(pieces.filter(({bin}) => bin[kind.column] > 0), kind.column);
   }
   return pool.changes
     .filter(change => change.resize === kind.resize && change.time >= span.from && change.time <= span.to)
@@ -30,8 +48,8 @@ function marksOf(kind, pool, pieces, span) {
 class Marks extends Track {
   constructor(panel) {
     const all = {from: 0, to: data.end};
-    const overview = [...piecesOf(panel.pool, all, 1), ...piecesOf(panel.pool, all, Infinity)];
-    const kinds = MARK_KINDS.filter(kind => marksOf(kind, panel.pool, overview, all).length > 0);
+    const overviews = [piecesOf(panel.pool, all, 1), piecesOf(panel.pool, all, Infinity)];
+    const kinds = MARK_KINDS.filter(kind => overviews.some(pieces => marksOf(kind, panel.pool, pieces, all).length > 0));
     const entries = kinds.map(legendEntry);
     const hint = el('span.quiet');
     super(panel, [el('h4', 'Events', hint), entries], {
