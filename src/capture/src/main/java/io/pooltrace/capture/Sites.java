@@ -70,6 +70,9 @@ public final class Sites {
         "net.bytebuddy."
     };
 
+    /** The insides of Tomcat's pool say as little as those of the JDK's. */
+    private static final String TOMCAT_POOL = "org.apache.tomcat.util.threads.";
+
     private Sites() {}
 
     /** The application frame on this thread's stack, as {@link #describe} gives it. */
@@ -84,7 +87,9 @@ public final class Sites {
             if (isApplication(frame)) {
                 return frame;
             }
-            if (library == null && !isPlatform(frame.getClassName())) {
+            if (library == null
+                    && !isPlatform(frame.getClassName())
+                    && !frame.getClassName().startsWith(TOMCAT_POOL)) {
                 library = frame;
             }
         }

@@ -185,9 +185,9 @@ final class Admissions {
         }
         // A worker that counts but has not been announced yet is starting, with the task it was made for.
         int starting = Math.max(0, workers - pool.workers);
-// What a hand-off queue took is already with a worker, which may still be waking.
-int waking = pool.info.queueCapacity() == 0 ? pool.queue.depth() : 0;
-int busy = Math.min(workers, pool.busy + starting + waking);
+        // What a hand-off queue took is already with a worker, which may still be waking.
+        int waking = pool.info.queueCapacity() == 0 ? pool.queue.depth() : 0;
+        int busy = Math.min(workers, pool.busy + starting + waking);
         int max = pool.settings.max();
         Rejection last = pool.lastPolicy == policy ? pool.lastRejection : null;
         if (last != null

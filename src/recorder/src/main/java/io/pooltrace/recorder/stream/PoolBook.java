@@ -79,6 +79,8 @@ final class PoolBook {
         ownSeries += own ? 1 : 0;
         int id = ++lastId;
         Series series = own ? null : site.shared;
+        // Read first: a name that arrives in between is then taken in by the next refresh.
+        boolean named = probe.firstWorkerName() != null;
         PoolInfo info = describe(probe, site, id, series == null ? id : series.id);
         // The note that announces the pool has its true settings, and is read next.
         Settings settings = new Settings(Event.UNKNOWN, Event.UNKNOWN, Event.UNKNOWN, false, "unknown");
@@ -88,7 +90,7 @@ final class PoolBook {
         }
         QueueModel queue = new QueueModel(store, reused, probe.queue.fifo, probe.scheduled);
         PoolState pool = new PoolState(this, site, probe, series, queue, info, settings, own);
-        pool.named = probe.firstWorkerName() != null;
+        pool.named = named;
         Object memo = probe.memo instanceof PoolState unreleased ? unreleased.reported : probe.memo;
         if (memo instanceof long[] earlier) {
             // What an earlier attach counted belongs to its run.
