@@ -36,7 +36,12 @@ class Lanes extends Track {
     this.element.append(el('div', this.holder, this.key, this.readout));
     this.holder.append(this.names);
     this.element.classList.add('lanes');
-    this.inks = new Map(panel.pool.types.rows.slice(0, TYPE_INKS.length).map(([type], i) => [type, TYPE_INKS[i]]));
+    // The last second of a live run has tasks that no ranking has yet.
+    const types = new Set([
+      ...panel.pool.types.rows.map(([type]) => type),
+      ...panel.pool.stretches.flatMap(tasksOfStretch).map(task => task.type),
+    ]);
+    this.inks = new Map([...types].slice(0, TYPE_INKS.length).map((type, i) => [type, TYPE_INKS[i]]));
     this.chosen = -1;
   }
 

@@ -28,6 +28,8 @@ function showAbout() {
       + `pid ${data.pid}, Java ${data.java}, ${counted(data.processors, 'processor')}.`,
     rotated && `The recording has single events for ${heldText}. The rest have rotated away, so there are no lanes `
       + 'and no steps under a second for other times. Totals and findings cover all of it.',
+    !['exited', 'detached'].includes(data.state)
+      && 'The recording was not closed, so its last second may be missing from the peaks, percentiles and rankings in the tables.',
     data.lost > 0 && `${counted(data.lost, 'event')} could not be recorded. Totals are exact; waits and run times leave them out.`,
     data.messages ? 'This file includes exception messages.' : 'Exception messages were left out; --messages includes them.',
   ].filter(Boolean).map(text => el('p', text)));

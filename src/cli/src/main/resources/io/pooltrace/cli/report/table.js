@@ -1,6 +1,7 @@
 // The sortable table of pools.
 
 const SPARK = {width: 120, height: 20};
+const SPARKS_AT_ONCE = 12;
 
 const numberColumn = (title, value, show = count) => ({title, value, cell: pool => show(value(pool))});
 const millisColumn = (title, value) => numberColumn(title, value, millis => duration(millis == null ? null : millis * MILLISECOND));
@@ -66,9 +67,9 @@ class PoolTable {
     }));
   }
 
-  /** Each is drawn when it comes into sight. */
+  /** Beyond the first few, each is drawn when it comes into sight. */
   drawSparks() {
-    data.pools.forEach(pool => this.sparks.observe(pool.spark));
+    data.pools.forEach((pool, row) => row < SPARKS_AT_ONCE ? drawSpark(pool) : this.sparks.observe(pool.spark));
   }
 
   /** Names sort from A first, and numbers from the highest. What was not measured comes last either way. */
