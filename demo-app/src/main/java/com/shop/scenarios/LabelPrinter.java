@@ -16,7 +16,7 @@ final class LabelPrinter {
         ExecutorService printer =
                 new ThreadPoolExecutor(1, 1, 0, TimeUnit.SECONDS, new SynchronousQueue<>(), Staff.named("labels"));
         int refused = 0;
-        for (int parcel = 0; parcel < 400; parcel++) {
+        for (int parcel = 0; parcel < 100_000 && refused < 50; parcel++) {
             String address = "Parcel " + parcel;
             try {
                 printer.submit(() -> address.toUpperCase(Locale.ROOT)).get();

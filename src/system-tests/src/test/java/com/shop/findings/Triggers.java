@@ -24,6 +24,7 @@ import java.util.concurrent.FutureTask;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
 
 /** Faults in other shapes than the demo's. A case's pool has the name of its method. */
@@ -266,17 +267,14 @@ public final class Triggers {
         feed(pool, 10, 100, new Nap(1));
     }
 
-    public static void cancelledBehindABusyWorker(String name) {
-        ExecutorService pool = bounded(name, 1, 400);
-        pool.submit(() -> {
-            while (!pool.isShutdown()) {
-                sleep(50);
+    public static void cancelledKeepAlives(String name) {
+        ScheduledExecutorService pool = scheduler(name, 2);
+        for (int connection = 0; connection < 2_000; connection++) {
+            Future<?> ping = pool.scheduleAtFixedRate(new Nap(1), 1, 1, TimeUnit.HOURS);
+            if (connection % 5 > 0) {
+                ping.cancel(false);
             }
-        });
-        for (int i = 0; i < 400; i++) {
-            pool.submit(new Nap(1)).cancel(false);
+            sleep(1);
         }
-        feed(pool, 25, 100, new Nap(1));
-        drain(pool);
     }
 }

@@ -24,6 +24,9 @@ final class Phrases {
         if (frame == null) {
             return "an unknown line";
         }
+        if (frame.contains(LAMBDA_CLASS)) {
+            return "a method reference in " + ownName(frame.substring(0, frame.indexOf(LAMBDA_CLASS)));
+        }
         String member = method(frame);
         int dot = member.lastIndexOf('.');
         if (dot < 0) {

@@ -45,7 +45,7 @@ final class PoolLeak {
                 List<Long> births = births(pools);
                 if (!births.isEmpty()
                         && (areAbandoned(pools, Timed.last(births), open)
-                                || (open >= LEAST_GROWING && keepComing(births, run.end())))) {
+                                || (open >= LEAST_GROWING && keepComing(births, endOfGrowth(pools, births))))) {
                     found.add(describe(pools, births, open));
                 }
             }
@@ -101,6 +101,13 @@ final class PoolLeak {
             }
         }
         return pool.series.status().time();
+    }
+
+    /** Pools for tenants come and then stop coming. But a leaked scheduler stays busy, so its growth is the only sign. */
+    private static long endOfGrowth(List<Subject> pools, List<Long> births) {
+        return pools.get(0).info().scheduled()
+                ? Timed.last(births)
+                : pools.get(0).run.end();
     }
 
     private static boolean keepComing(List<Long> births, long end) {

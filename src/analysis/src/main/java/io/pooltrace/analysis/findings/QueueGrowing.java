@@ -56,12 +56,18 @@ final class QueueGrowing implements Rule {
         return window.last().depth();
     }
 
+    /** Where the queue stopped rising. On a plateau that is its beginning, however it wobbles afterwards. */
     private static int highest(List<Window> windows, int first, int end) {
         int peak = first;
         for (int i = first; i < end; i++) {
             peak = depth(windows.get(i)) > depth(windows.get(peak)) ? i : peak;
         }
-        return peak;
+        int shoulder = first;
+        while (depth(windows.get(shoulder)) < (1 - STEP) * depth(windows.get(peak))) {
+            shoulder++;
+        }
+        long climb = windows.get(shoulder).time() - windows.get(first).start();
+        return windows.get(peak).time() - windows.get(shoulder).time() > climb / 3 ? shoulder : peak;
     }
 
     private static void addRise(List<Window> windows, int earliest, int peak, List<Stretch> rises) {

@@ -8,6 +8,7 @@ import static io.pooltrace.recording.PoolInfo.UNBOUNDED;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.pooltrace.recording.Counter;
+import io.pooltrace.recording.Evidence.CancelledTasks;
 import io.pooltrace.recording.Evidence.FutureFailures;
 import io.pooltrace.recording.Evidence.JvmLoad;
 import io.pooltrace.recording.Evidence.Wait;
@@ -84,6 +85,16 @@ class DiagnosisTest {
         assertThat(finding.id()).isEqualTo("queue-growing");
         assertThat(finding.severity()).isEqualTo(Severity.CRITICAL);
         assertThat(finding.ongoing()).isTrue();
+    }
+
+    @Test
+    void aRiseIsStillSeenAfterALongPlateau() {
+        story.pool("mail", 2, 2, UNBOUNDED)
+                .run(MINUTE, SECOND, 40, 100)
+                .run(HOUR, SECOND, 20, 100)
+                .run(SECOND, SECOND, 21, 100);
+
+        assertThat(only().id()).isEqualTo("queue-growing");
     }
 
     @Test
@@ -219,6 +230,15 @@ class DiagnosisTest {
         assertThat(finding.toString().replace(finding.message(), ""))
                 .contains("Caused by: java.io.IOException")
                 .doesNotContain("user ann", "4111");
+    }
+
+    @Test
+    void cancelledTasksThatFillABoundedQueueExplainItsRejections() {
+        Story.Pool orders = orders().run(MINUTE, SECOND, 500, 20);
+        story.add(new CancelledTasks(2 * SECOND, orders.info, 100, 100, 90, "FutureTask"));
+
+        assertThat(only().summary()).startsWith("90 of the 100 tasks queued in orders were already cancelled");
+        assertThat(only().symptoms()).extracting(Finding::id).containsExactly("saturated");
     }
 
     @Test

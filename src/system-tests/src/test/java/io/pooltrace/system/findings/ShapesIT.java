@@ -45,7 +45,7 @@ class ShapesIT extends Diagnosing {
             new Expected("explodesAtOnce", "thread-explosion", "120 threads"),
             new Expected("coreThreadsTimeOut", "thread-churn", "keep-alive of 20ms"),
             new Expected("closedByAnotherThread", "submit-after-shutdown", "Thread closer called shutdownNow"),
-            new Expected("cancelledBehindABusyWorker", "cancelled-backlog", "\"id\":\"saturated\""));
+            new Expected("cancelledKeepAlives", "cancelled-backlog", "setRemoveOnCancelPolicy"));
 
     private Map<String, App> startInBothModes(Class<?> main) {
         Map<String, App> apps = new LinkedHashMap<>();
