@@ -5,6 +5,10 @@ import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URL;
+import java.security.AllPermission;
+import java.security.Permission;
+import java.security.PermissionCollection;
+import java.security.ProtectionDomain;
 import java.util.Collections;
 import java.util.Enumeration;
 import java.util.List;
@@ -26,6 +30,11 @@ public final class AgentLoader extends ClassLoader {
 
     private final Archive archive;
 
+    /** Asked for now, since a security manager that the application installs later would refuse. */
+    private final ClassLoader platform = getPlatformClassLoader();
+
+    private final ProtectionDomain domain = trustedDomain();
+
     /** Whether capture comes from the boot loader, as it does for the agent. The commands use the archive's copy. */
     private final boolean sharesCapture;
 
@@ -41,7 +50,7 @@ public final class AgentLoader extends ClassLoader {
             return Class.forName(name, false, AgentLoader.class.getClassLoader());
         }
         if (name.startsWith("java.") || (sharesCapture && name.startsWith("io.pooltrace.capture."))) {
-            return getPlatformClassLoader().loadClass(name);
+            return platform.loadClass(name);
         }
         synchronized (getClassLoadingLock(name)) {
             Class<?> type = findLoadedClass(name);
@@ -63,13 +72,20 @@ public final class AgentLoader extends ClassLoader {
         if (name.startsWith("io.pooltrace.")) {
             defineOwnPackage(name.substring(0, name.lastIndexOf('.')));
         }
-        // With no code source, which keeps coverage agents off our classes.
-        return defineClass(name, bytes, 0, bytes.length);
+        return defineClass(name, bytes, 0, bytes.length, domain);
+    }
+
+    /** The application's policy knows nothing of our files. Having no code source keeps coverage agents off us. */
+    private static ProtectionDomain trustedDomain() {
+        Permission all = new AllPermission();
+        PermissionCollection permissions = all.newPermissionCollection();
+        permissions.add(all);
+        return new ProtectionDomain(null, permissions);
     }
 
     /** The platform loader also hands out the classes of an application's named modules, which we must not see. */
-    private static Class<?> jdkClass(String name) throws ClassNotFoundException {
-        Class<?> type = getPlatformClassLoader().loadClass(name);
+    private Class<?> jdkClass(String name) throws ClassNotFoundException {
+        Class<?> type = platform.loadClass(name);
         String module = type.getModule().getName();
         boolean ofJdk = module != null && (module.startsWith("java.") || module.startsWith("jdk."));
         if (ofJdk || name.startsWith("io.pooltrace.")) {

@@ -3,8 +3,7 @@ package io.pooltrace.recorder;
 import io.pooltrace.capture.PoolProbe;
 import io.pooltrace.capture.Submissions;
 import io.pooltrace.recorder.log.Daemons;
-import java.util.concurrent.ArrayBlockingQueue;
-import java.util.concurrent.BlockingQueue;
+import io.pooltrace.recorder.watch.Mailbox;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
@@ -14,7 +13,7 @@ final class QueueAuditor implements Runnable {
     /** After an audit it rests this many times as long, which bounds its share of a core. */
     private static final int REST_FACTOR = 50;
 
-    private final BlockingQueue<PoolProbe> requests = new ArrayBlockingQueue<>(1024);
+    private final Mailbox<PoolProbe> requests = new Mailbox<>(1024);
     private @Nullable Thread thread;
     private volatile boolean stopped;
 

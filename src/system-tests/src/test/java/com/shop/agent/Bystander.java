@@ -58,6 +58,9 @@ public final class Bystander {
         public static void main(String[] args) {
             ExecutorService pool = Executors.newCachedThreadPool();
             Script.pause("ready");
+            for (String thread : args) {
+                Script.until(() -> isWaiting(thread));
+            }
             System.setProperty("user.timezone", "Asia/Kathmandu");
             System.setProperty("user.language.format", "fi");
             System.setProperty("java.util.concurrent.ForkJoinPool.common.parallelism", "37");
@@ -65,6 +68,28 @@ public final class Bystander {
             Script.say("format", Locale.getDefault(Locale.Category.FORMAT).getLanguage());
             Script.say("parallelism", ForkJoinPool.getCommonPoolParallelism());
             pool.shutdown();
+        }
+
+        private static boolean isWaiting(String name) {
+            return Thread.getAllStackTraces().keySet().stream()
+                    .anyMatch(thread -> thread.getName().equals(name) && thread.getState() == Thread.State.WAITING);
+        }
+    }
+
+    /** Installs a security manager with the default policy, where the JDK still has them, and then uses a pool. */
+    public static final class Guarded {
+        @SuppressWarnings("removal")
+        public static void main(String[] args) throws Exception {
+            Thread.setDefaultUncaughtExceptionHandler((thread, fault) -> Script.say("uncaught", fault));
+            try {
+                System.setSecurityManager(new SecurityManager());
+            } catch (UnsupportedOperationException gone) {
+                Script.say("unguarded");
+            }
+            Script.say(
+                    "answer", Executors.newFixedThreadPool(1).submit(() -> 42).get());
+            // The policy does not let it shut the pool down.
+            System.exit(0);
         }
     }
 

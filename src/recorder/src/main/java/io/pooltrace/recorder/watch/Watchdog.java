@@ -16,7 +16,6 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -32,7 +31,7 @@ public final class Watchdog implements Runnable {
     private final @Nullable Metrics metrics;
 
     // Between the two threads. A result is a Summary, an Event, or the Long time of an incident.
-    private final BlockingQueue<Monitor.Tick> ticks = new ArrayBlockingQueue<>(2);
+    private final Mailbox<Monitor.Tick> ticks = new Mailbox<>(2);
     private final AtomicBoolean exiting = new AtomicBoolean();
     private final BlockingQueue<Object> results = new LinkedBlockingQueue<>(MOST_WAITING);
 
@@ -65,7 +64,7 @@ public final class Watchdog implements Runnable {
 
     private Thread send(EventStream stream, boolean last) {
         fresh.addAll(0, statuses.values());
-        ticks.add(new Monitor.Tick(stream.time(), fresh, stream.busyPools(), last));
+        ticks.offer(new Monitor.Tick(stream.time(), fresh, stream.busyPools(), last));
         fresh = new ArrayList<>();
         statuses.clear();
         if (thread == null) {

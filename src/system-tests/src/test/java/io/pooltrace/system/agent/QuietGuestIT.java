@@ -66,10 +66,22 @@ class QuietGuestIT extends AgentTest {
     void weSettleNoneOfTheJdksDefaultsBeforeItDoes() {
         Result bare = java(Bystander.LateSettings.class).withoutAgent().run().succeededQuietly();
 
-        Result traced = runUntilLogged(java(Bystander.LateSettings.class).env("TZ", "Asia/Kolkata"));
+        Result traced = runUntilLogged(
+                java(Bystander.LateSettings.class).args("pooltrace-watchdog").env("TZ", "Asia/Kolkata"));
 
         assertThat(traced.lines()).contains("zone=Asia/Kathmandu").containsExactlyElementsOf(bare.lines());
         assertThat(logLines()).allMatch(line -> line.contains("+05:30 "));
+    }
+
+    @Test
+    void aSecurityManagerThatItInstallsStopsNeitherOfUs() {
+        Result bare = java(Bystander.Guarded.class).withoutAgent().run().succeeded();
+
+        Result traced = java(Bystander.Guarded.class).run().succeeded();
+
+        assertThat(traced.lines()).contains("answer=42").containsExactlyElementsOf(bare.lines());
+        assertThat(traced.warnings()).isEmpty();
+        assertThat(logLines()).anyMatch(line -> line.contains("core-thread-created"));
     }
 
     private Result runUntilLogged(Jvm jvm) {
