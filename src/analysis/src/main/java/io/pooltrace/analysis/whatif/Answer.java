@@ -33,9 +33,20 @@ public record Answer(
         return replayed.isFarFrom(recorded);
     }
 
+    /**
+     * Whether the pool waited longer than the limit although its replay does not. Its size was then not the cause, and
+     * a search would advise shrinking a pool that is already too slow.
+     */
+    public boolean hasUnexplainedWait() {
+        return maxWaitMicros != null
+                && !isFaithful()
+                && recorded.p99() > maxWaitMicros
+                && replayed.meets(maxWaitMicros);
+    }
+
     /** Whether settings were searched for in vain. */
     public boolean missesLimit() {
-        return maxWaitMicros != null && (isFarOff() || !predicted.meets(maxWaitMicros));
+        return maxWaitMicros != null && (isFarOff() || hasUnexplainedWait() || !predicted.meets(maxWaitMicros));
     }
 
     /** Whether there is anything to put into effect. */

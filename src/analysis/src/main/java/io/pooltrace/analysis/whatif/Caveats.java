@@ -13,6 +13,7 @@ final class Caveats {
     record Seen(
             TaskLedger.Guesses guesses,
             boolean submittersWait,
+            long sparedByStalls,
             long nested,
             long ranOnCaller,
             long afterShutdown,
@@ -143,6 +144,15 @@ final class Caveats {
                     Text.count(guesses.stuck(), "task") + " had not finished at the end, after running longer"
                             + " than any other. The replay gives each only the time it had taken by then.");
         }
+        // Fewer do not reach the p99.
+        if (100 * seen.sparedByStalls() >= traffic.recorded().submitted()) {
+            warn(
+                    "stalled-together",
+                    "All workers were held up and then ended together, as when tasks wait for one lock or server. "
+                            + Text.count(seen.sparedByStalls(), "queued task")
+                            + " ran quickly after that. With an earlier start they might have been held up too, so"
+                            + " the pool may need more threads than the replay does.");
+        }
         if (guesses.untyped() > 0) {
             warn(
                     "unknown-type",
@@ -184,7 +194,7 @@ final class Caveats {
                             + " replay every task keeps its place until its turn.");
         }
         if (seen.incomplete()) {
-            note("incomplete", "Up to 1% of the tasks are missing from the recording or could not be matched.");
+            note("incomplete", "A few tasks are missing from the recording or could not be matched.");
         }
     }
 }

@@ -25,6 +25,9 @@ public final class TrafficReader implements EventSink {
     /** Up to one task in this many may be missing from the recording, or unaccounted for. */
     private static final int TOLERATED = 100;
 
+    /** Up to one task in this many may have a submission and a run that are both on record, but not joined. */
+    private static final int TOLERATED_UNJOINED = 10;
+
     private static final int EVENTS_A_TASK = 3;
 
     /** The share of the heap that the tasks may take. */
@@ -41,6 +44,7 @@ public final class TrafficReader implements EventSink {
 
     private final TaskLedger ledger = new TaskLedger();
     private final Submitters submitters = new Submitters();
+    private final Stalls stalls = new Stalls();
     private final Staffing staffing;
     private final Durations.Builder waits = new Durations.Builder();
     private final Backlog backlog = new Backlog();
@@ -201,6 +205,7 @@ public final class TrafficReader implements EventSink {
         ledger.started(index, since);
         stillQueued--;
         waits.add(waitMicros);
+        stalls.started(since, waitMicros);
         if (!staffing.started(task, since, waitMicros)) {
             backlog.newTaskLeftQueue(since);
         }
@@ -223,6 +228,7 @@ public final class TrafficReader implements EventSink {
         if (index != TaskLedger.ABSENT) {
             if (runMicros >= 0) {
                 ledger.ran(index, runMicros, typical);
+                stalls.finished(since, runMicros, staffing.peakWorkers());
             }
         } else if (staffing.beganInSpan() || !backlog.finished(since, runMicros)) {
             strangers++;
@@ -253,7 +259,8 @@ public final class TrafficReader implements EventSink {
         if (missing * TOLERATED > surelySubmitted) {
             throw incomplete(
                     Text.count(missing) + " of its " + Text.count(surelySubmitted) + " tasks are not on record");
-        } else if (strangers * TOLERATED > tasks) {
+        } else if ((strangers - Math.max(0, stillQueued)) * TOLERATED > tasks
+                || strangers * TOLERATED_UNJOINED > tasks) {
             throw new Declined(
                     Text.count(strangers, "task") + " ran that cannot be matched to a submission, as when the"
                             + " application or a handler fills the queue itself");
@@ -279,6 +286,7 @@ public final class TrafficReader implements EventSink {
         Caveats.Seen seen = new Caveats.Seen(
                 guesses,
                 submitters.waitForResults(tasks),
+                stalls.spared(staffing.peakWorkers()),
                 nested,
                 ranOnCaller,
                 afterShutdown,

@@ -60,6 +60,16 @@ final class Script {
         }
     }
 
+    /** Its start and its end do not say which submission they belong to. */
+    void unjoined(long arrival, boolean submitted) {
+        if (submitted) {
+            events.add(new Event.TaskEnqueued(arrival, pool, "main", submit("A"), depth));
+        }
+        Task task = new Task(Task.NONE, Task.NONE, new TaskKind("A", null), null);
+        events.add(new Event.TaskStarted(arrival, pool, "worker", task, Event.UNKNOWN));
+        events.add(new Event.TaskFinished(arrival + 10, pool, "worker", task, 10, Outcome.COMPLETED, null, null));
+    }
+
     void rejected(String type, long time, RejectReason reason) {
         Rejection rejection = new Rejection(reason, Fate.THROWN, "AbortPolicy", 1, 1, 1, 1);
         events.add(new Event.TaskRejected(time, pool, "main", submit(type), rejection));

@@ -194,6 +194,44 @@ class WhatIfTest {
     }
 
     @Test
+    void waitsThatTheReplayCannotExplainEarnNoAdvice() {
+        script.task("A", 0, 0, 10);
+        script.task("A", 100, 0, 10);
+        script.task("A", 200, 50_000, 10);
+        Proposal more = new Proposal(3, null, null, null, 1);
+        assertThat(script.read().answer(more, 20_000L).recipes()).isEmpty();
+        assertThat(script.read().answer(more, 60_000L).recipes()).isNotEmpty();
+    }
+
+    @Test
+    void tasksThatSatOutAStallInTheQueueAreNamed() {
+        script.task("A", 0, 0, 500_000);
+        script.task("A", 9000, 0, 491_100);
+        script.task("A", 9500, 490_700, 20);
+        assertThat(caveats()).contains("stalled-together");
+    }
+
+    @Test
+    void aBurstOfSlowTasksIsNoStall() {
+        script.task("A", 0, 0, 500_000);
+        script.task("A", 100, 0, 500_000);
+        script.task("A", 200, 499_900, 500_000);
+        assertThat(caveats()).doesNotContain("stalled-together");
+    }
+
+    @Test
+    void aFewUnjoinedTasksAreReplayedIfTheirArrivalsAreKnown() {
+        for (int i = 0; i < 30; i++) {
+            script.task("A", 1000L * i, 0, 10);
+        }
+        script.unjoined(40_000, true);
+        assertThat(asRecorded().predicted().submitted()).isEqualTo(31);
+        assertThat(caveats()).contains("incomplete");
+        script.unjoined(50_000, false);
+        assertDeclined("cannot be matched to a submission");
+    }
+
+    @Test
     void declinesQueuesThatItDoesNotKnow() {
         script.pool = Script.pool("java.util.concurrent.PriorityBlockingQueue", PoolInfo.UNBOUNDED);
         assertDeclined("orders tasks by comparing them");

@@ -38,7 +38,7 @@ import picocli.CommandLine.Option;
             "Replay a pool's recorded traffic under other settings.",
             "Settings that are not given stay as recorded."
         })
-final class WhatIfCommand implements Subcommand {
+public final class WhatIfCommand implements Subcommand {
     private static final int POOLS_LISTED = 20;
 
     @Mixin
@@ -99,11 +99,12 @@ final class WhatIfCommand implements Subcommand {
         try (Run run = source.open(io)) {
             Series series = choosePool(run);
             Span span = chooseSpan(io, run, series);
+            Proposal asked = new Proposal(core, max, queue, keepAliveMicros, load);
             Answer answer;
             try {
                 WhatIf whatIf = read(io, run, series, span);
                 try (Progress ignored = io.progress(maxWaitMicros == null ? "Replaying" : "Searching")) {
-                    answer = whatIf.answer(new Proposal(core, max, queue, keepAliveMicros, load), maxWaitMicros);
+                    answer = whatIf.answer(asked, maxWaitMicros);
                 }
             } catch (Declined e) {
                 throw new BadInput("cannot replay " + series.name() + ": " + e.getMessage() + ".");
@@ -112,7 +113,7 @@ final class WhatIfCommand implements Subcommand {
             if (json.isSet()) {
                 io.json(out -> WhatIfJson.write(out, answer, tune));
             } else {
-                new WhatIfText(io, answer).print(run.describe(span.from(), span.to()), tune);
+                new WhatIfText(io, asked, answer).print(run.describe(span.from(), span.to()), tune);
             }
         }
         return DONE;

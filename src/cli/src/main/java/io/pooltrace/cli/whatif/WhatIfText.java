@@ -3,6 +3,7 @@ package io.pooltrace.cli.whatif;
 import io.pooltrace.analysis.whatif.Answer;
 import io.pooltrace.analysis.whatif.Caveat;
 import io.pooltrace.analysis.whatif.Figures;
+import io.pooltrace.analysis.whatif.Proposal;
 import io.pooltrace.analysis.whatif.Recipe;
 import io.pooltrace.analysis.whatif.Sizing;
 import io.pooltrace.cli.Io;
@@ -20,10 +21,12 @@ import org.jspecify.annotations.Nullable;
 final class WhatIfText {
 
     private final Io io;
+    private final Proposal asked;
     private final Answer answer;
     private final Table table = new Table().left("").right("RECORDED", "REPLAYED", "PREDICTED");
 
-    WhatIfText(Io io, Answer answer) {
+    WhatIfText(Io io, Proposal asked, Answer answer) {
+        this.asked = asked;
         this.io = io;
         this.answer = answer;
     }
@@ -118,16 +121,26 @@ final class WhatIfText {
             paragraph(
                     Style.CRITICAL,
                     "No settings are advised, since the replay does not explain this pool's rejections.");
+        } else if (answer.hasUnexplainedWait()) {
+            paragraph(
+                    Style.CRITICAL,
+                    "No settings are advised. In the replay the recorded ones already " + goal
+                            + ", so the longer waits that happened did not come from the pool's size.");
         } else if (answer.missesLimit()) {
             paragraph(
                     Style.CRITICAL,
                     "No settings were found that " + goal + ". The prediction is for the most threads"
                             + " that are allowed and could be of use.");
+        } else if (asked.core() != null && asked.max() != null) {
+            paragraph(
+                    Style.PLAIN,
+                    "These settings " + goal + ". To find the fewest threads, leave out --core and --max.");
         } else {
+            boolean held = asked.core() != null || asked.max() != null || asked.queue() != null;
             paragraph(
                     Style.PLAIN,
                     (answer.proposesChange() ? "These are" : "The pool already has")
-                            + " the smallest settings that " + goal
+                            + " the smallest settings that " + goal + (held ? ", apart from those given" : "")
                             + ". They leave no room to spare; for some, ask about more"
                             + " --load.");
         }
