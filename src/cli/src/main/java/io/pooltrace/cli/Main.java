@@ -1,5 +1,17 @@
 package io.pooltrace.cli;
 
+import io.pooltrace.cli.attach.AttachCommand;
+import io.pooltrace.cli.bundle.BundleCommand;
+import io.pooltrace.cli.detach.DetachCommand;
+import io.pooltrace.cli.diagnose.DiagnoseCommand;
+import io.pooltrace.cli.log.LogCommand;
+import io.pooltrace.cli.pools.PoolsCommand;
+import io.pooltrace.cli.report.ReportCommand;
+import io.pooltrace.cli.runs.RunsCommand;
+import io.pooltrace.cli.task.TaskCommand;
+import io.pooltrace.cli.top.TopCommand;
+import io.pooltrace.cli.tune.TuneCommand;
+import io.pooltrace.cli.whatif.WhatIfCommand;
 import io.pooltrace.recording.store.RecordingException;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
@@ -17,25 +29,24 @@ import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ParseResult;
 import picocli.CommandLine.UnmatchedArgumentException;
 
-/**
- * Runs one command. A command is found by its name: {@code what-if} is the {@link Subcommand}
- * {@code io.pooltrace.cli.whatif.WhatIfCommand}. Only the one asked for is loaded, since reading every command's
- * annotations would take longer than most of them run.
- */
+/** Runs one command. */
 public final class Main {
-    private static final List<String> COMMANDS = List.of(
-            "diagnose",
-            "pools",
-            "log",
-            "task",
-            "runs",
-            "top",
-            "what-if",
-            "report",
-            "bundle",
-            "attach",
-            "detach",
-            "tune");
+    /** In the order of the help. */
+    private static final List<Named> COMMANDS = List.of(
+            new Named("diagnose", DiagnoseCommand.class),
+            new Named("pools", PoolsCommand.class),
+            new Named("log", LogCommand.class),
+            new Named("task", TaskCommand.class),
+            new Named("runs", RunsCommand.class),
+            new Named("top", TopCommand.class),
+            new Named("what-if", WhatIfCommand.class),
+            new Named("report", ReportCommand.class),
+            new Named("bundle", BundleCommand.class),
+            new Named("attach", AttachCommand.class),
+            new Named("detach", DetachCommand.class),
+            new Named("tune", TuneCommand.class));
+
+    private record Named(String name, Class<? extends Subcommand> type) {}
 
     private Main() {}
 
@@ -82,7 +93,10 @@ public final class Main {
         root.setColorScheme(CommandLine.Help.defaultColorScheme(io.colour() ? Ansi.ON : Ansi.OFF));
         root.setOut(new PrintWriter(io.out())).setErr(io.err());
         ParseResult parsed = root.parseArgs(words);
-        if (CommandLine.printHelpIfRequested(parsed)) {
+        if (!parsed.unmatched().isEmpty()) {
+            // picocli overlooks an unknown command when help is asked for.
+            throw new UnmatchedArgumentException(root, parsed.unmatched());
+        } else if (CommandLine.printHelpIfRequested(parsed)) {
             return Subcommand.DONE;
         } else if (!parsed.hasSubcommand()) {
             root.usage(io.err());
@@ -103,17 +117,10 @@ public final class Main {
                         "",
                         "Exit codes: 0 done, 1 --fail-on met, 2 bad input, 3 internal error.");
         CommandLine root = new CommandLine(spec);
-        for (String name : COMMANDS.contains(asked) ? List.of(asked) : COMMANDS) {
-            try {
-                CommandLine command = new CommandLine(Class.forName(className(name)));
-                withHelp(command.getCommandSpec())
-                        .usageMessage()
-                        .sortOptions(false)
-                        .sortSynopsis(false);
-                root.addSubcommand(name, command);
-            } catch (ClassNotFoundException ignored) {
-                // A build without that command's package does not offer it.
-            }
+        for (Named named : needed(asked)) {
+            CommandLine command = new CommandLine(named.type());
+            withHelp(command.getCommandSpec()).usageMessage().sortOptions(false).sortSynopsis(false);
+            root.addSubcommand(named.name(), command);
         }
         return root.setExpandAtFiles(false)
                 .setCaseInsensitiveEnumValuesAllowed(true)
@@ -126,21 +133,24 @@ public final class Main {
         return spec.mixinStandardHelpOptions(true).version("pooltrace " + (version == null ? "(unpackaged)" : version));
     }
 
-    private static String className(String command) {
-        StringBuilder name = new StringBuilder(Main.class.getPackageName());
-        name.append('.').append(command.replace("-", "")).append('.');
-        for (String word : command.split("-")) {
-            name.append(Character.toUpperCase(word.charAt(0))).append(word, 1, word.length());
+    /** Just the one asked for, since reading every command's annotations takes longer than most of them run. */
+    private static List<Named> needed(String asked) {
+        for (Named named : COMMANDS) {
+            if (named.name().equals(asked)) {
+                return List.of(named);
+            }
         }
-        return name + "Command";
+        return COMMANDS;
     }
 
     private static void explain(Io io, ParameterException e) {
         CommandLine command = e.getCommandLine();
-        String message = String.valueOf(e.getMessage());
+        String message =
+                String.valueOf(e.getMessage()).replaceFirst("positional parameter at index \\S+ \\((\\S+)\\)", "$1");
         if (e instanceof UnmatchedArgumentException unmatched) {
-            if (command.getParent() == null && !unmatched.isUnknownOption()) {
-                message = "unknown command '" + unmatched.getUnmatched().get(0) + "'";
+            if (!unmatched.isUnknownOption()) {
+                message = (command.getParent() == null ? "unknown command '" : "unexpected argument '")
+                        + unmatched.getUnmatched().get(0) + "'";
             }
             if (!unmatched.getSuggestions().isEmpty()) {
                 message += "; did you mean " + unmatched.getSuggestions().get(0) + "?";

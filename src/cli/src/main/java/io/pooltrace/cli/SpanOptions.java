@@ -32,7 +32,7 @@ public final class SpanOptions {
         long to = until == null ? Long.MAX_VALUE : moments.until(until, from);
         if (from > to) {
             Timestamps times = new Timestamps(zone);
-            throw new BadInput("--since (" + times.plain(from) + ") is after --until (" + times.plain(to) + ")");
+            throw new BadInput("--since (" + times.iso(from) + ") is after --until (" + times.iso(to) + ")");
         }
         return new Span(from, to);
     }

@@ -191,10 +191,19 @@ class CommandsTest {
     @Test
     void everyCommandHasHelp() {
         assertThat(Output.of("--version").lines()).singleElement().asString().startsWith("pooltrace ");
-        for (String command : List.of("runs", "log", "pools", "task", "top", "bundle")) {
+        for (String command :
+                "diagnose pools log task runs top what-if report bundle attach detach tune".split(" ", -1)) {
             assertThat(Output.of("--help").lines()).anyMatch(line -> line.startsWith(command + " "));
             assertThat(Output.of("help", command).lines().get(0)).startsWith("Usage: pooltrace " + command);
         }
+    }
+
+    @Test
+    void aStrayWordIsNamedPlainly() {
+        Output.of("help", "nope").isRefusal("unknown command 'nope'");
+        Output.of("whatif", "--help").isRefusal("did you mean what-if?");
+        Output.of("pools", dir.toString(), "extra").isRefusal("unexpected argument 'extra'");
+        Output.of("task", "seven").isRefusal("Invalid value for ID: 'seven'");
     }
 
     @Test

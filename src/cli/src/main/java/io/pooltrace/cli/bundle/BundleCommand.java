@@ -19,12 +19,12 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(description = "Pack a run, or a span of it, into one file that every command reads.")
-final class BundleCommand implements Subcommand {
+public final class BundleCommand implements Subcommand {
     @Option(
             names = {"-o", "--output"},
             paramLabel = "FILE",
             order = 1,
-            description = "The file to write, or - for standard output. Default: the run's name with .ptb.")
+            description = "The file to write, or - for standard output. Default: RUN_NAME.ptb.")
     private @Nullable Path output;
 
     @Mixin

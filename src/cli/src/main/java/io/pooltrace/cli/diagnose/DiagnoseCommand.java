@@ -19,7 +19,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(description = "Say what is wrong with the pools: the cause, the line of code and the remedy.")
-final class DiagnoseCommand implements Subcommand {
+public final class DiagnoseCommand implements Subcommand {
     @Mixin
     private final RunOptions source = new RunOptions();
 

@@ -28,7 +28,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(description = "Print every recorded event, in time order.")
-final class LogCommand implements Subcommand {
+public final class LogCommand implements Subcommand {
     /** Longer than an event takes to reach the disk. */
     private static final long SETTLING_MICROS = 1_000_000;
 

@@ -17,7 +17,7 @@ import picocli.CommandLine.Mixin;
             "List the pools with their totals and times.",
             "With --pool, also rank that pool's task types and submit sites."
         })
-final class PoolsCommand implements Subcommand {
+public final class PoolsCommand implements Subcommand {
     @Mixin
     private final RunOptions source = new RunOptions();
 

@@ -19,7 +19,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(description = "Write one HTML file with the findings and each pool's charts. It opens offline.")
-final class ReportCommand implements Subcommand {
+public final class ReportCommand implements Subcommand {
     @Option(
             names = {"-o", "--output"},
             paramLabel = "FILE",

@@ -27,7 +27,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
 @Command(description = "List the runs in a folder, oldest first.")
-final class RunsCommand implements Subcommand {
+public final class RunsCommand implements Subcommand {
     @Parameters(arity = "0..1", paramLabel = "DIR", description = "A folder of runs. Default: pooltrace.")
     private Path dir = Path.of(RunOptions.DEFAULT_DIR);
 

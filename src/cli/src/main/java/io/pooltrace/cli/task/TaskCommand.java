@@ -18,7 +18,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
 @Command(description = "Show one task's life, with its parent and its children.")
-final class TaskCommand implements Subcommand {
+public final class TaskCommand implements Subcommand {
     private static final int TASKS_SHOWN = 200;
     private static final int TASKS_IN_JSON = 10_000;
 

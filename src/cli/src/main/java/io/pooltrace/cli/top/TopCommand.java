@@ -28,7 +28,7 @@ import picocli.CommandLine.Parameters;
             "Watch the pools live, worst first.",
             "With --pool, also show that pool's task types and oldest running tasks."
         })
-final class TopCommand implements Subcommand {
+public final class TopCommand implements Subcommand {
     private static final long REFRESH_MILLIS = 1_000;
 
     /** Reading a long run again takes a while, and the machine belongs to the application. */
