@@ -89,11 +89,12 @@ final class QueueGrowing implements Rule {
         if (micros < SHORTEST_RISE || growth < Math.max(LEAST_DEPTH, top.last().workers())) {
             return;
         }
-        Window before = bottom;
+        int before = foot;
         for (int third = 1; third <= 3; third++) {
-            Window after = windows.get(Math.min(peak, Timed.upTo(windows, bottom.time() + micros * third / 3 - 1)));
-            after = third == 2 && after.time() == top.time() ? windows.get(peak - 1) : after;
-            if (depth(after) - depth(before) < STEP * growth) {
+            // Rounded down, since the rise may fill only a sliver of its last window.
+            int ended = Timed.upTo(windows, bottom.time() + micros * third / 3) - 1;
+            int after = Math.min(peak, Math.max(before + 1, ended));
+            if (depth(windows.get(after)) - depth(windows.get(before)) < STEP * growth) {
                 return;
             }
             before = after;

@@ -98,6 +98,13 @@ class DiagnosisTest {
     }
 
     @Test
+    void aRiseIsSeenHoweverLittleOfItsLastWindowItFills() {
+        story.pool("mail", 2, 2, UNBOUNDED).run(5 * SECOND, SECOND, 60, 100).run(SECOND, SECOND, 22, 100);
+
+        assertThat(only().id()).isEqualTo("queue-growing");
+    }
+
+    @Test
     void nightlyBatchesThatDrainAreHealthy() {
         Story.Pool batch = story.pool("batch", 4, 4, UNBOUNDED);
         for (int night = 0; night < 7; night++) {
