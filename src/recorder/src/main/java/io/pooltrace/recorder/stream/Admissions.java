@@ -266,20 +266,22 @@ final class Admissions {
                 new Event.TaskRemoved(timeline.next(cursor.nanos / 1000), pool.info, cursor.threadName, task, removal));
     }
 
-    /** {@code activeLanes} bounds the submitters that can be between their report and their offer. */
-    void audited(LaneCursor cursor, PoolState pool, int activeLanes) {
+    void audited(LaneCursor cursor, PoolState pool, LaneMerge lanes) {
         long micros = cursor.nanos / 1000;
         // A size says nothing exact if a task came or went while it was read.
         if (pool.lastMoveNanos >= cursor.nanos - cursor.number) {
             return;
         }
         int before = pool.queue.depth();
-        int inHand = pool.workers + activeLanes - 1;
+        // Any other active thread may be a submitter between its report and its offer.
+        int submitters = lanes.active() - 1;
+        int inHand = pool.workers + submitters;
         int harmless = pool.probe.queue.cheapSize ? inHand : 0;
         if (cursor.kind == Word.AUDIT_AT_START) {
-            int submitters = activeLanes - 1;
+
             inHand = Math.max(0, pool.workers - 1) + (pool.offers.mayLag(cursor.nanos) ? submitters : 0);
             harmless = pool.offers.seemsToLag(cursor.nanos, before - cursor.payload) ? submitters : 0;
+            harmless += before - cursor.payload > harmless ? lanes.takenEarlier(cursor) : 0;
         }
         pool.queue.servedBy(pool.workers);
         int left = pool.queue.audit(cursor.payload, micros, inHand, harmless, pool.undecided.size());

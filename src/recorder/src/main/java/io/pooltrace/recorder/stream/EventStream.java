@@ -52,7 +52,7 @@ public final class EventStream {
     private final Set<PoolState> doubted = new HashSet<>();
 
     private boolean inLanes;
-    private int activeLanes;
+
     private long readMicros;
     private long windowEndMicros;
     private long nextSweepMicros = SWEEP_MICROS;
@@ -96,7 +96,7 @@ public final class EventStream {
         session.takeNotes(fresh);
         notes.addAll(0, fresh);
         notes.sort(LATEST_FIRST);
-        activeLanes = lanes.open(session);
+        lanes.open(session);
         noticeLosses();
         while (true) {
             long noteNanos = notes.isEmpty() ? Long.MAX_VALUE : notes.get(notes.size() - 1).nanos;
@@ -263,7 +263,7 @@ public final class EventStream {
             case Word.FINISH -> runs.finished(cursor, acting);
             case Word.HANDLED -> admissions.handled(cursor, acting);
             case Word.REMOVED -> admissions.removed(cursor, acting);
-            default -> admissions.audited(cursor, acting.pool, activeLanes);
+            default -> admissions.audited(cursor, acting.pool, lanes);
         }
         return cursor.next();
     }

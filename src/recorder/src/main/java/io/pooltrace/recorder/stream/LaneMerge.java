@@ -2,12 +2,15 @@ package io.pooltrace.recorder.stream;
 
 import io.pooltrace.capture.LaneCursor;
 import io.pooltrace.capture.Session;
+import io.pooltrace.capture.Word;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A heap of lanes, with the one whose next record is earliest on top. */
 final class LaneMerge {
+    private static final long DESCHEDULED_NANOS = 50_000_000;
+
     private final List<LaneCursor> opened = new ArrayList<>();
     private @Nullable LaneCursor[] lanes = new LaneCursor[0];
 
@@ -16,8 +19,8 @@ final class LaneMerge {
     private int[] positions = new int[0];
     private int size;
 
-    /** Gathers the lanes that have records, and says how many those are. */
-    int open(Session session) {
+    /** Gathers the lanes that have records. */
+    void open(Session session) {
         opened.clear();
         session.openCursors(opened);
         size = opened.size();
@@ -27,7 +30,6 @@ final class LaneMerge {
         for (int i = size - 1; i >= 0; i--) {
             siftDown(i, opened.get(i).nanos, i);
         }
-        return size;
     }
 
     /** The time of the earliest record, or the largest long if there is none. */
@@ -46,6 +48,29 @@ final class LaneMerge {
             return size < 2 ? Long.MAX_VALUE : nanos[1];
         }
         return Math.min(nanos[1], nanos[2]);
+    }
+
+    /**
+     * How many other workers are about to report a task that they took before {@code audit} was made. Such a worker finds
+     * the queue no shorter than the auditor did.
+     */
+    int takenEarlier(LaneCursor audit) {
+        int count = 0;
+        for (int i = 1; i < size; i++) {
+            LaneCursor other = opened.get(positions[i]);
+            if (other.kind == Word.AUDIT_AT_START
+                    && other.pool == audit.pool
+                    && other.payload >= audit.payload
+                    && other.nanos - audit.nanos < DESCHEDULED_NANOS) {
+                count++;
+            }
+        }
+        return count;
+    }
+
+    /** The lanes that had records when they were opened. */
+    int active() {
+        return lanes.length;
     }
 
     /** The top lane has moved on to a record at this time. */
