@@ -24,7 +24,7 @@ public final class ReportCommand implements Subcommand {
             names = {"-o", "--output"},
             paramLabel = "FILE",
             order = 1,
-            description = "The file to write, or - for standard output. Default: the run's name with .html.")
+            description = "The file to write, or - for standard output. Default: RUN_NAME.html.")
     private @Nullable Path output;
 
     @Option(names = "--messages", order = 2, description = "Include exception messages, which can hold users' data.")
