@@ -133,15 +133,13 @@ public sealed interface Evidence extends Summary {
     }
 
     /**
-     * Cancelled tasks in a queue at least {@link #DEEP} deep, of which {@code inspected} were looked at. It holds until
+     * Cancelled tasks in a deep or nearly full queue, of which {@code inspected} were looked at. It holds until
      * the pool's next one; one with none cancelled ends the episode.
      *
      * @param type the class of the commonest cancelled task. As a rule that is a future, which has let go of its work.
      */
     record CancelledTasks(long time, PoolInfo pool, int depth, int inspected, int cancelled, String type)
-            implements Evidence {
-        public static final int DEEP = 100;
-    }
+            implements Evidence {}
 
     /**
      * Threads that wait for a task which the pool dropped, and which nobody has run or cancelled a second later. It

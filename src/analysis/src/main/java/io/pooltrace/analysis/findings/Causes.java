@@ -104,7 +104,7 @@ final class Causes {
         for (Draft draft : drafts) {
             String site = draft.pool.info().site();
             List<Object> key =
-                    List.of(draft.id, draft.variant, draft.pool.name(), site == null ? draft.pool.id() : site);
+                    List.of(draft.id, draft.variant, draft.pool.series.name(), site == null ? draft.pool.id() : site);
             alike.computeIfAbsent(key, unused -> new ArrayList<>()).add(draft);
         }
         List<Draft> folded = new ArrayList<>();

@@ -169,7 +169,7 @@ final class Draft {
         return new Finding(
                 id,
                 severity,
-                pool.name(),
+                pool.series.name(),
                 List.copyOf(series),
                 pool.info().site(),
                 since(),

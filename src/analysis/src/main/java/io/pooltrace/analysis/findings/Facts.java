@@ -14,6 +14,7 @@ import io.pooltrace.recording.Summary.Ending;
 import io.pooltrace.recording.Summary.RunEnd;
 import io.pooltrace.recording.text.Timestamps;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -28,6 +29,7 @@ final class Facts {
     final List<AfterMain> afterMain;
 
     private final Map<Integer, Subject> subjects = new LinkedHashMap<>();
+    private final Map<String, Integer> namesakes = new HashMap<>();
     private @Nullable Timestamps times;
 
     Facts(RunHistory history) {
@@ -36,6 +38,7 @@ final class Facts {
         afterMain = history.all(AfterMain.class);
         for (Series series : history.series()) {
             subjects.put(series.id(), new Subject(this, series));
+            namesakes.merge(series.name(), 1, Integer::sum);
         }
         Map<Integer, FutureFailures> newestFailures = new LinkedHashMap<>();
         for (FutureFailures failures : history.all(FutureFailures.class)) {
@@ -66,6 +69,10 @@ final class Facts {
     @Nullable
     Subject subject(int series) {
         return subjects.get(series);
+    }
+
+    boolean isSharedName(String name) {
+        return namesakes.getOrDefault(name, 0) > 1;
     }
 
     long end() {

@@ -114,7 +114,7 @@ final class SlowDownstreamPool implements Rule {
                         () -> draft.caveat(
                                 "No stack sample shows the wait. It is inferred from parents that outlast their children's time in the queue."));
         draft.series.add(parent.id());
-        draft.variant = parent.name();
+        draft.variant = parent.series.name();
         draft.waitsFor.add(child.id());
         return draft.timed()
                 .explainsBacklog(parent.id())

@@ -86,8 +86,9 @@ final class Subject {
         return series.id();
     }
 
+    /** For sentences. One factory method, or an attach, can give several pools the same name. */
     String name() {
-        return series.name();
+        return run.isSharedName(series.name()) ? series.name() + " #" + id() : series.name();
     }
 
     PoolInfo info() {

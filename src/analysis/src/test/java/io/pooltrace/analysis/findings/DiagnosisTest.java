@@ -64,6 +64,17 @@ class DiagnosisTest {
     }
 
     @Test
+    void poolsThatShareANameAreToldApartById() {
+        orders().run(MINUTE, SECOND, 100, 20);
+        orders().run(MINUTE, SECOND, 900, 20);
+        Finding finding = only();
+
+        assertThat(finding.pool()).isEqualTo("orders");
+        assertThat(finding.summary()).startsWith("orders #2 rejected");
+        assertThat(finding.advice()).contains("--pool 2 ");
+    }
+
+    @Test
     void aDailyRushIsOneFindingThatDescribesTheWorst() {
         Story.Pool orders = orders();
         for (int day = 0; day < 7; day++) {

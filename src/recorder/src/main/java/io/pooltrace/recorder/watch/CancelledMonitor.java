@@ -13,6 +13,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Counts the cancelled tasks in deep queues. A cancellation tells the pool nothing, so the queue has to be read. */
 final class CancelledMonitor implements Monitor {
+    private static final int DEEP = 100;
+
+    /** A short queue that cancelled tasks have filled rejects live ones, so it is worth a look too. */
+    private static final int LEAST_WHEN_FULL = 10;
+
     /** Past this many, only the head of the queue is read. */
     private static final int MOST_WALKED = 200_000;
 
@@ -42,7 +47,7 @@ final class CancelledMonitor implements Monitor {
             PoolProbe probe = entry.getKey();
             DeepQueue queue = entry.getValue();
             int depth = probe.refersTo(null) || probe.isTerminated() ? 0 : Queues.depth(probe, queue.derivedDepth);
-            if (depth < CancelledTasks.DEEP) {
+            if (!isDeep(Known.infoOf(probe), depth)) {
                 end(queue, depth, tick, reports);
                 all.remove();
                 continue;
@@ -60,24 +65,29 @@ final class CancelledMonitor implements Monitor {
         }
     }
 
+    private static boolean isDeep(@Nullable PoolInfo pool, int depth) {
+        boolean nearlyFull = pool != null && pool.queueCapacity() > 0 && depth * 10L >= pool.queueCapacity() * 9L;
+        return depth >= DEEP || (nearlyFull && depth >= LEAST_WHEN_FULL);
+    }
+
     /** By their statuses, since a scheduler whose tasks are not yet due is not among the busy pools. */
     private void findDeep(Tick tick) {
-        Map<Integer, Integer> depths = new HashMap<>();
+        Map<Integer, Summary.PoolStatus> statuses = new HashMap<>();
         for (Summary summary : tick.fresh()) {
             if (summary instanceof Summary.PoolStatus status) {
-                depths.put(status.pool().series(), status.gauges().depth());
+                statuses.put(status.pool().series(), status);
             }
         }
         for (Map.Entry<PoolProbe, DeepQueue> entry : deep.entrySet()) {
             PoolInfo pool = Known.infoOf(entry.getKey());
-            Integer depth = pool == null ? null : depths.remove(pool.series());
-            if (depth != null) {
-                entry.getValue().derivedDepth = depth;
+            Summary.PoolStatus status = pool == null ? null : statuses.remove(pool.series());
+            if (status != null) {
+                entry.getValue().derivedDepth = status.gauges().depth();
             }
         }
         boolean anyNew = false;
-        for (int depth : depths.values()) {
-            anyNew |= depth >= CancelledTasks.DEEP;
+        for (Summary.PoolStatus status : statuses.values()) {
+            anyNew |= isDeep(status.pool(), status.gauges().depth());
         }
         if (!anyNew || !budget.allows(false)) {
             return;
@@ -85,8 +95,9 @@ final class CancelledMonitor implements Monitor {
         long start = System.nanoTime();
         for (PoolProbe probe : Pools.all()) {
             PoolInfo pool = Known.infoOf(probe);
-            int depth = pool == null ? 0 : depths.getOrDefault(pool.series(), 0);
-            if (depth >= CancelledTasks.DEEP) {
+            Summary.PoolStatus status = pool == null ? null : statuses.get(pool.series());
+            int depth = status == null ? 0 : status.gauges().depth();
+            if (isDeep(pool, depth)) {
                 DeepQueue queue = new DeepQueue();
                 queue.derivedDepth = depth;
                 deep.put(probe, queue);

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 final class Episode {
     static final long LONG_TASK_MICROS = 1_000_000;
 
-    /** When the run ends there is no second look, so a wait counts once its task is this old. */
+    /** A first or last look may be the only one, so there a wait counts once its task is this old. */
     static final long HELD_AT_END_MICROS = 250_000;
 
     private static final long STALL_MICROS = 5 * Pace.SECOND;
@@ -107,11 +107,11 @@ final class Episode {
         return blocker instanceof Future || blocker.getClass().getName().startsWith(Waiters.STAGE);
     }
 
-    /** Whether the worker was in this very wait at the last look too. */
+    /** Whether the worker was in this very wait at the last look too, or there is no such look to go by. */
     boolean isSteady(BusyPool.Worker worker, @Nullable Object blocker, Monitor.Tick tick) {
         return blocker != null
                 && (earlierWaits.contains(keyOf(worker, blocker))
-                        || (tick.last() && worker.runningMicros() >= HELD_AT_END_MICROS));
+                        || ((looks == 1 || tick.last()) && worker.runningMicros() >= HELD_AT_END_MICROS));
     }
 
     private static long keyOf(BusyPool.Worker worker, Object blocker) {

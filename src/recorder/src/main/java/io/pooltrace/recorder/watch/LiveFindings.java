@@ -3,7 +3,6 @@ package io.pooltrace.recorder.watch;
 import io.pooltrace.analysis.findings.Finding;
 import io.pooltrace.recording.Counter;
 import io.pooltrace.recording.Counts;
-import io.pooltrace.recording.Event;
 import io.pooltrace.recording.Evidence.AbandonedWaiters;
 import io.pooltrace.recording.Evidence.AfterMain;
 import io.pooltrace.recording.Evidence.CancelledTasks;
@@ -14,7 +13,6 @@ import io.pooltrace.recording.Evidence.WorkerSample;
 import io.pooltrace.recording.RunInfo;
 import io.pooltrace.recording.Summary;
 import io.pooltrace.recording.Summary.ChildLoad;
-import io.pooltrace.recording.Summary.Milestone;
 import io.pooltrace.recording.Summary.Window;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -76,13 +74,6 @@ public final class LiveFindings implements Monitor {
             recent.add(summary, suspect);
             lastAmiss = suspect ? tick.time() : lastAmiss;
             urgent |= pressing;
-            if (!tick.last()
-                    && summary instanceof Milestone milestone
-                    && milestone.event() instanceof Event.TaskRejected rejected
-                    && isExiting()) {
-                reports.summary(new Milestone(
-                        new Event.Notice(tick.time(), rejected.pool(), false, Event.Notice.REJECTED_AT_EXIT)));
-            }
         }
         recent.forget(tick.time());
         long now = tick.time();
@@ -167,17 +158,5 @@ public final class LiveFindings implements Monitor {
             micros += child.waitMicros();
         }
         return micros;
-    }
-
-    /** The JDK has no query for this, but it refuses any change to the hooks once they run. */
-    private static boolean isExiting() {
-        try {
-            Runtime.getRuntime().removeShutdownHook(Thread.currentThread());
-            return false;
-        } catch (IllegalStateException exiting) {
-            return true;
-        } catch (SecurityException unknown) {
-            return false;
-        }
     }
 }

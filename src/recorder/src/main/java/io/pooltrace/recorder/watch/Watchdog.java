@@ -8,6 +8,7 @@ import io.pooltrace.recorder.metrics.Metrics;
 import io.pooltrace.recorder.stream.BusyPool;
 import io.pooltrace.recorder.stream.EventStream;
 import io.pooltrace.recorder.stream.Output;
+import io.pooltrace.recording.Counter;
 import io.pooltrace.recording.Event;
 import io.pooltrace.recording.PoolInfo;
 import io.pooltrace.recording.RunInfo;
@@ -37,7 +38,8 @@ public final class Watchdog implements Runnable {
 
     // The recorder's thread alone uses the rest.
     private List<Summary> fresh = new ArrayList<>();
-    private final Map<Integer, Summary> statuses = new LinkedHashMap<>();
+    private final Map<Integer, Summary.PoolStatus> statuses = new LinkedHashMap<>();
+    private final List<Event.TaskRejected> rejectedAfterShutdown = new ArrayList<>();
     private @Nullable Thread thread;
 
     public Watchdog(Session session, RunInfo run, @Nullable Metrics metrics) {
@@ -52,6 +54,9 @@ public final class Watchdog implements Runnable {
             statuses.put(status.pool().series(), status);
         } else if (fresh.size() < MOST_WAITING) {
             fresh.add(summary);
+        }
+        if (summary instanceof Summary.Milestone milestone && milestone.event() instanceof Event.TaskRejected first) {
+            rejectedAfterShutdown.add(first);
         }
     }
 
@@ -76,6 +81,7 @@ public final class Watchdog implements Runnable {
 
     /** Records what the monitors have reported. */
     public void deliver(EventStream stream, Output output) {
+        markStragglers(stream, output);
         // The monitors have seen their own summaries already.
         int known = fresh.size();
         for (Object result = results.poll(); result != null; result = results.poll()) {
@@ -90,9 +96,34 @@ public final class Watchdog implements Runnable {
         fresh.subList(known, fresh.size()).clear();
     }
 
+    /** Here and not in a monitor, since shutdown hooks can begin and end between two ticks. */
+    private void markStragglers(EventStream stream, Output output) {
+        if (!rejectedAfterShutdown.isEmpty() && isExiting()) {
+            for (Event.TaskRejected first : rejectedAfterShutdown) {
+                output.summary(new Summary.Milestone(
+                        new Event.Notice(stream.time(), first.pool(), false, Event.Notice.REJECTED_AT_EXIT)));
+            }
+        }
+        rejectedAfterShutdown.clear();
+    }
+
+    /** The JDK has no query for this, but it refuses any change to the hooks once they run. */
+    private static boolean isExiting() {
+        try {
+            Runtime.getRuntime().removeShutdownHook(Thread.currentThread());
+            return false;
+        } catch (IllegalStateException exiting) {
+            return true;
+        } catch (SecurityException unknown) {
+            return false;
+        }
+    }
+
     /** Gives the monitors a last tick. A short program pays for that only if they will have something to say. */
     public void finish(EventStream stream, Output output, Summary.Ending how, long deadlineNanoTime) {
-        if (thread == null && !hasUnreadFailure() && !hasHeldUpPool(stream)) {
+        // By now the JVM is exiting, whenever these came.
+        rejectedAfterShutdown.clear();
+        if (thread == null && !hasUnreadFailure() && !hasHeldUpPool(stream) && !hasDrainedTask()) {
             return;
         }
         exiting.set(how == Summary.Ending.EXITED);
@@ -103,6 +134,15 @@ public final class Watchdog implements Runnable {
     private boolean hasUnreadFailure() {
         for (FailureGroup group : session.failedFutures.groups()) {
             if (group.periodic || group.read.get() < group.count.get()) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private boolean hasDrainedTask() {
+        for (Summary.PoolStatus status : statuses.values()) {
+            if (status.totals().get(Counter.DRAINED) > 0) {
                 return true;
             }
         }

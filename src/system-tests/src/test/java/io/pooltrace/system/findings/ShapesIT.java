@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.shop.findings.AfterMain;
+import com.shop.findings.Brief;
 import com.shop.findings.LookAlikes;
 import com.shop.findings.Triggers;
 import io.pooltrace.system.harness.App;
@@ -92,6 +93,20 @@ class ShapesIT extends Diagnosing {
                     .contains("Healthy", "Checked ", "Looked for ");
             assertThat(pooltrace("log", mode, "--event", "notice").succeeded().out())
                     .doesNotContain("WARN");
+        });
+    }
+
+    @Test
+    void briefRunsAreJudgedLikeLongOnes() {
+        Map<String, List<String>> expected = Map.of(
+                "deadlock", List.of("starvation-deadlock"),
+                "stranded", List.of("silent-discard"),
+                "cancelled", List.of("cancelled-backlog"),
+                "stragglers", List.of());
+        expected.forEach((shape, findings) -> {
+            java(Brief.class).options("dir=" + shape).args(shape).start().finish().succeeded();
+
+            assertThat(ids(faults(shape))).as(shape).isEqualTo(findings);
         });
     }
 
