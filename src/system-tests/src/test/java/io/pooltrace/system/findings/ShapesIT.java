@@ -104,7 +104,12 @@ class ShapesIT extends Diagnosing {
                 "cancelled", List.of("cancelled-backlog"),
                 "stragglers", List.of());
         expected.forEach((shape, findings) -> {
-            java(Brief.class).options("dir=" + shape).args(shape).start().finish().succeeded();
+            java(Brief.class)
+                    .options("dir=" + shape)
+                    .args(shape)
+                    .start()
+                    .finish()
+                    .succeeded();
 
             assertThat(ids(faults(shape))).as(shape).isEqualTo(findings);
         });
