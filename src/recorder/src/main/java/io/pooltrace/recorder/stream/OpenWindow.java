@@ -46,7 +46,10 @@ final class OpenWindow {
     private final Map<Integer, Load> loads = new LinkedHashMap<>();
     private final @Nullable Load[] recentLoads = new Load[RECENT_KINDS];
 
-    /** By thread name: the series those threads work for, tasks, microseconds and the longest. */
+    /** Many pools run tasks of one kind only. */
+private Load first = new Load(-1);
+
+/** By thread name: the series those threads work for, tasks, microseconds and the longest. */
     private final Map<String, long[]> callers = new LinkedHashMap<>();
 
     /** By series: tasks and microseconds. */
@@ -61,8 +64,11 @@ final class OpenWindow {
     }
 
     Load load(int kind) {
-        Load recent = recentLoads[kind & (RECENT_KINDS - 1)];
-        return recent != null && recent.kind == kind ? recent : findLoad(kind);
+        if (kind == first.kind) {
+ return first;
+}
+Load recent = recentLoads[kind & (RECENT_KINDS - 1)];
+return recent != null && recent.kind == kind ? recent : findLoad(kind);
     }
 
     private Load findLoad(int kind) {
@@ -75,6 +81,9 @@ final class OpenWindow {
             loads.put(kind, load);
         }
         recentLoads[kind & (RECENT_KINDS - 1)] = load;
+if (first.kind < 0) {
+first = load;
+}
         return load;
     }
 

@@ -147,8 +147,10 @@ final class PoolBook {
     }
 
     void touch(PoolState pool) {
-        pool.touched = true;
-        touched.add(pool);
+        if (!pool.touched) {
+pool.touched = true;
+touched.add(pool);
+}
         if (!pool.inWindow) {
             pool.inWindow = true;
             pool.resumeAt(windowStartMicros);
@@ -220,6 +222,7 @@ final class PoolBook {
         }
         for (PoolState pool : touched) {
             pool.touched = false;
+pool.touchedWindow = null;
             if (pool.series.statusDue) {
                 pool.series.statusDue = false;
                 output.summary(pool.series.status(timeline.time(micros)));

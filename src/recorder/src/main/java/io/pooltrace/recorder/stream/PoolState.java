@@ -52,6 +52,9 @@ final class PoolState {
     /** Whether it is on the book's list of pools that did something since the last report. */
     boolean touched;
 
+/** The series' window, while it is on that list. */
+@Nullable OpenWindow touchedWindow;
+
     boolean inWindow;
     long nextAuditMicros;
     long lostSeen;
@@ -90,10 +93,12 @@ final class PoolState {
 
     /** The window to count in. Asking for it puts the pool down for the next report. */
     OpenWindow window() {
-        if (!touched) {
-            book.touch(this);
-        }
-        return series.window();
+        OpenWindow known = touchedWindow;
+if (known == null) {
+  book.touch(this);
+  known = touchedWindow = series.window();
+}
+return known;
     }
 
     void addWorkers(int change) {
@@ -103,7 +108,7 @@ final class PoolState {
 
     void addBusy(int change, long micros) {
         if (micros > busySinceMicros) {
-            series.window().busyMicros += busy * (micros - busySinceMicros);
+            (touchedWindow != null ? touchedWindow : series.window()).busyMicros += busy * (micros - busySinceMicros);
             busySinceMicros = micros;
         }
         busy = Math.max(0, busy + change);
@@ -134,8 +139,9 @@ final class PoolState {
             series.addExact(i, totals[i] - reported[i]);
         }
         reported = totals;
-        int depth = depth();
-        series.workers += workers - reportedWorkers;
+        queue.trim();
+int depth = depth();
+series.workers += workers - reportedWorkers;
         series.busy += busy - reportedBusy;
         series.depth += depth - reportedDepth;
         reportedWorkers = workers;

@@ -103,7 +103,12 @@ final class QueueModel {
     /** Takes the submission of a task that left the queue. False if none has its hash. */
     boolean take(int hash, long micros, Queued into) {
         lastStartMicros = micros;
-        int entry = queued.find(hash);
+boolean certain = fifo && (unseen | gone | doubt) == 0 && !eventsLost;
+return (certain && queued.takeOldest(hash, into)) || search(hash, micros, into);
+}
+
+private boolean search(int hash, long micros, Queued into) {
+int entry = queued.find(hash);
         if (entry != TaskTable.ABSENT && gone > 0 && fifo && queued.distance(entry) > 0) {
             // Those it overtook are the ones that left.
             int overtaken = Math.min(gone, queued.distance(entry));
@@ -281,7 +286,11 @@ final class QueueModel {
         }
     }
 
-    /** Gives back all memory, for a pool that is over. */
+    void trim() {
+queued.trim();
+}
+
+/** Gives back all memory, for a pool that is over. */
     void clear() {
         emptied(Long.MAX_VALUE);
         excess = 0;

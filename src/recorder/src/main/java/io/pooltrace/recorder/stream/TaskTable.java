@@ -36,7 +36,14 @@ final class TaskTable {
     private long searched;
     private int @Nullable [] buckets;
 
-    /** Stands in for a page that the JVM took back. */
+    // The two ends of the table are held strongly, so that a first-in, first-out queue never looks a page up.
+private long @Nullable [] headEntries;
+private long @Nullable [] tailEntries;
+
+/** Whether any entry may have a trace id. */
+private boolean traced;
+
+/** Stands in for a page that the JVM took back. */
     private long @Nullable [] blank;
 
     TaskTable(PageStore store) {
@@ -54,17 +61,23 @@ final class TaskTable {
 
     /** False if there is no room. */
     boolean add(int hash, Queued task) {
-        if (tail % ENTRIES == 0 && !openPage()) {
+        if ((tail & (ENTRIES - 1)) == 0 && !openPage()) {
             return false;
         }
         int entry = tail++;
-        long[] page = entries(entry);
+long[] page = tailEntries;
+if (page == null) {
+  page = tailEntries = entries(entry);
+}
         int at = offset(entry);
         page[at] = hash & 0xffffffffL;
         page[at + 1] = task.micros << KIND_BITS | task.kind;
         page[at + 2] = task.id << SLOT_BITS | task.parentSlot;
-        store.setTrace(page(entry), entry % ENTRIES, task.trace);
-        size++;
+        if (task.trace != null || traced) {
+  traced = true;
+  store.setTrace(page(entry), entry % ENTRIES, task.trace);
+}
+size++;
         if (buckets != null) {
             if (size > buckets.length * 2) {
                 buildIndex();
@@ -76,6 +89,7 @@ final class TaskTable {
     }
 
     private boolean openPage() {
+tailEntries = null;
         if (tail - head > size + size / 4 + 4 * ENTRIES || tail >= RENUMBER_AT) {
             compact();
             if (tail % ENTRIES != 0) {
@@ -102,6 +116,7 @@ final class TaskTable {
     /** Closes the holes, and lowers the numbers without moving any page's place in the directory. */
     private void compact() {
         boolean indexed = buckets != null;
+headEntries = null;
         dropIndex();
         int end = head;
         for (int entry = head; entry < tail; entry++) {
@@ -118,7 +133,33 @@ final class TaskTable {
         }
     }
 
-    int oldest() {
+    /** Reads and removes the oldest entry, if it has this hash and that takes no more than moving the head. */
+boolean takeOldest(int hash, Queued into) {
+  if (size == 0 || buckets != null || tail - head != size) {
+    return false;
+  }
+  long[] page = headEntries;
+  if (page == null) {
+    page = headEntries = entries(head);
+  }
+  if ((int) page[offset(head)] != hash) {
+    return false;
+  }
+  read(page, head, into);
+  size--;
+  searched = Math.max(0, searched - 1);
+  advanceHead();
+  return true;
+}
+
+private void advanceHead() {
+  if ((++head & (ENTRIES - 1)) == 0) {
+    headEntries = null;
+    releasePages(head / ENTRIES - 1, head / ENTRIES);
+  }
+}
+
+int oldest() {
         return size == 0 ? ABSENT : head;
     }
 
@@ -187,9 +228,12 @@ final class TaskTable {
     }
 
     void read(int entry, Queued into) {
-        long[] page = entries(entry);
-        int at = offset(entry);
-        String[] traces = page(entry).traces;
+read(entries(entry), entry, into);
+}
+
+private void read(long[] page, int entry, Queued into) {
+int at = offset(entry);
+String[] traces = traced ? page(entry).traces : null;
         into.set(
                 page[at + 2] >>> SLOT_BITS,
                 page[at + 1] >>> KIND_BITS,
@@ -207,7 +251,14 @@ final class TaskTable {
         entries(entry)[offset(entry) + 2] = Task.NONE;
     }
 
-    /** Entry numbers from before this call are void. */
+    /** An emptied table may keep its last page, so that a shallow queue does not take and return one for each task. */
+void trim() {
+  if (size == 0) {
+    clear();
+  }
+}
+
+/** Entry numbers from before this call are void. */
     void remove(int entry) {
         if (buckets != null) {
             unlink(buckets, entry);
@@ -228,9 +279,7 @@ final class TaskTable {
             searched--;
         }
         do {
-            if (++head % ENTRIES == 0) {
-                releasePages(head / ENTRIES - 1, head / ENTRIES);
-            }
+            advanceHead();
         } while (head < tail && hashAt(head) == 0 && !isDamaged());
     }
 
@@ -250,7 +299,10 @@ final class TaskTable {
         tail = 0;
         size = 0;
         searched = 0;
-        blank = null;
+blank = null;
+headEntries = null;
+tailEntries = null;
+traced = false;
     }
 
     private void releasePages(int from, int to) {
