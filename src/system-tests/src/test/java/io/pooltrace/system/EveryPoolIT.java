@@ -117,9 +117,13 @@ class EveryPoolIT extends SystemTest {
         assertThat(threadByThread(events("in-place"))).containsExactlyElementsOf(threadByThread(substituted));
     }
 
-    /** Without what may differ between two runs: times, the order among threads, and who completes a termination. */
+    /**
+     * Without what may differ between two runs: times, the order among threads, who completes a termination, and the
+     * moment at which the watchdog announces a finding.
+     */
     private static List<String> threadByThread(List<JsonNode> events) {
         return events.stream()
+                .filter(event -> !event.path("event").asText().equals("notice"))
                 .map(ObjectNode.class::cast)
                 .map(event ->
                         event.path("event").asText().equals("pool-terminated") ? event.put("thread", "any") : event)
