@@ -240,40 +240,41 @@ public final class Durations {
         private final Histogram histogram = new Histogram(2);
         private long max;
 
-// Recording into the histogram is the dearest step of a task, so most values reach it in bulk: short ones from a
-// table, and long ones while they stay in one bucket, as the waits of neighbours in a queue do.
-private final int[] shortOnes = new int[64];
-private long bucketFrom = 1;
-private long bucketTo;
-private long inBucket;
+        // Recording into the histogram is the dearest step of a task, so most values reach it in bulk: short ones from
+        // a
+        // table, and long ones while they stay in one bucket, as the waits of neighbours in a queue do.
+        private final int[] shortOnes = new int[64];
+        private long bucketFrom = 1;
+        private long bucketTo;
+        private long inBucket;
 
-void add(long duration) {
-max = Math.max(max, duration);
-if (duration < shortOnes.length) {
-  shortOnes[(int) duration]++;
-} else if (duration >= bucketFrom && duration <= bucketTo) {
-  inBucket++;
-} else {
-  changeBucket(duration);
-}
-}
+        void add(long duration) {
+            max = Math.max(max, duration);
+            if (duration < shortOnes.length) {
+                shortOnes[(int) duration]++;
+            } else if (duration >= bucketFrom && duration <= bucketTo) {
+                inBucket++;
+            } else {
+                changeBucket(duration);
+            }
+        }
 
-private void changeBucket(long duration) {
-  if (inBucket > 0) {
-    histogram.recordValueWithCount(bucketFrom, inBucket);
-  }
-  bucketFrom = histogram.lowestEquivalentValue(duration);
-  bucketTo = bucketFrom + histogram.sizeOfEquivalentValueRange(duration) - 1;
-  inBucket = 1;
-}
+        private void changeBucket(long duration) {
+            if (inBucket > 0) {
+                histogram.recordValueWithCount(bucketFrom, inBucket);
+            }
+            bucketFrom = histogram.lowestEquivalentValue(duration);
+            bucketTo = bucketFrom + histogram.sizeOfEquivalentValueRange(duration) - 1;
+            inBucket = 1;
+        }
 
-Durations build(long sum) {
-changeBucket(0);
-for (int duration = 0; duration < shortOnes.length; duration++) {
-  if (shortOnes[duration] > 0) {
-    histogram.recordValueWithCount(duration, shortOnes[duration]);
-  }
-}
+        Durations build(long sum) {
+            changeBucket(0);
+            for (int duration = 0; duration < shortOnes.length; duration++) {
+                if (shortOnes[duration] > 0) {
+                    histogram.recordValueWithCount(duration, shortOnes[duration]);
+                }
+            }
             long[] values = new long[bucketOf(max) + 1];
             long[] counts = new long[values.length];
             int size = 0;

@@ -47,9 +47,9 @@ final class OpenWindow {
     private final @Nullable Load[] recentLoads = new Load[RECENT_KINDS];
 
     /** Many pools run tasks of one kind only. */
-private Load first = new Load(-1);
+    private Load first = new Load(-1);
 
-/** By thread name: the series those threads work for, tasks, microseconds and the longest. */
+    /** By thread name: the series those threads work for, tasks, microseconds and the longest. */
     private final Map<String, long[]> callers = new LinkedHashMap<>();
 
     /** By series: tasks and microseconds. */
@@ -65,10 +65,10 @@ private Load first = new Load(-1);
 
     Load load(int kind) {
         if (kind == first.kind) {
- return first;
-}
-Load recent = recentLoads[kind & (RECENT_KINDS - 1)];
-return recent != null && recent.kind == kind ? recent : findLoad(kind);
+            return first;
+        }
+        Load recent = recentLoads[kind & (RECENT_KINDS - 1)];
+        return recent != null && recent.kind == kind ? recent : findLoad(kind);
     }
 
     private Load findLoad(int kind) {
@@ -81,9 +81,9 @@ return recent != null && recent.kind == kind ? recent : findLoad(kind);
             loads.put(kind, load);
         }
         recentLoads[kind & (RECENT_KINDS - 1)] = load;
-if (first.kind < 0) {
-first = load;
-}
+        if (first.kind < 0) {
+            first = load;
+        }
         return load;
     }
 

@@ -148,9 +148,9 @@ final class PoolBook {
 
     void touch(PoolState pool) {
         if (!pool.touched) {
-pool.touched = true;
-touched.add(pool);
-}
+            pool.touched = true;
+            touched.add(pool);
+        }
         if (!pool.inWindow) {
             pool.inWindow = true;
             pool.resumeAt(windowStartMicros);
@@ -222,7 +222,7 @@ touched.add(pool);
         }
         for (PoolState pool : touched) {
             pool.touched = false;
-pool.touchedWindow = null;
+            pool.touchedWindow = null;
             if (pool.series.statusDue) {
                 pool.series.statusDue = false;
                 output.summary(pool.series.status(timeline.time(micros)));

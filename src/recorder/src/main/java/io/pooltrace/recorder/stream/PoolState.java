@@ -52,8 +52,9 @@ final class PoolState {
     /** Whether it is on the book's list of pools that did something since the last report. */
     boolean touched;
 
-/** The series' window, while it is on that list. */
-@Nullable OpenWindow touchedWindow;
+    /** The series' window, while it is on that list. */
+    @Nullable
+    OpenWindow touchedWindow;
 
     boolean inWindow;
     long nextAuditMicros;
@@ -94,11 +95,11 @@ final class PoolState {
     /** The window to count in. Asking for it puts the pool down for the next report. */
     OpenWindow window() {
         OpenWindow known = touchedWindow;
-if (known == null) {
-  book.touch(this);
-  known = touchedWindow = series.window();
-}
-return known;
+        if (known == null) {
+            book.touch(this);
+            known = touchedWindow = series.window();
+        }
+        return known;
     }
 
     void addWorkers(int change) {
@@ -140,8 +141,8 @@ return known;
         }
         reported = totals;
         queue.trim();
-int depth = depth();
-series.workers += workers - reportedWorkers;
+        int depth = depth();
+        series.workers += workers - reportedWorkers;
         series.busy += busy - reportedBusy;
         series.depth += depth - reportedDepth;
         reportedWorkers = workers;

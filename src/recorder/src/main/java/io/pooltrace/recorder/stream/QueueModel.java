@@ -103,12 +103,12 @@ final class QueueModel {
     /** Takes the submission of a task that left the queue. False if none has its hash. */
     boolean take(int hash, long micros, Queued into) {
         lastStartMicros = micros;
-boolean certain = fifo && (unseen | gone | doubt) == 0 && !eventsLost;
-return (certain && queued.takeOldest(hash, into)) || search(hash, micros, into);
-}
+        boolean certain = fifo && (unseen | gone | doubt) == 0 && !eventsLost;
+        return (certain && queued.takeOldest(hash, into)) || search(hash, micros, into);
+    }
 
-private boolean search(int hash, long micros, Queued into) {
-int entry = queued.find(hash);
+    private boolean search(int hash, long micros, Queued into) {
+        int entry = queued.find(hash);
         if (entry != TaskTable.ABSENT && gone > 0 && fifo && queued.distance(entry) > 0) {
             // Those it overtook are the ones that left.
             int overtaken = Math.min(gone, queued.distance(entry));
@@ -287,10 +287,10 @@ int entry = queued.find(hash);
     }
 
     void trim() {
-queued.trim();
-}
+        queued.trim();
+    }
 
-/** Gives back all memory, for a pool that is over. */
+    /** Gives back all memory, for a pool that is over. */
     void clear() {
         emptied(Long.MAX_VALUE);
         excess = 0;

@@ -37,13 +37,13 @@ final class TaskTable {
     private int @Nullable [] buckets;
 
     // The two ends of the table are held strongly, so that a first-in, first-out queue never looks a page up.
-private long @Nullable [] headEntries;
-private long @Nullable [] tailEntries;
+    private long @Nullable [] headEntries;
+    private long @Nullable [] tailEntries;
 
-/** Whether any entry may have a trace id. */
-private boolean traced;
+    /** Whether any entry may have a trace id. */
+    private boolean traced;
 
-/** Stands in for a page that the JVM took back. */
+    /** Stands in for a page that the JVM took back. */
     private long @Nullable [] blank;
 
     TaskTable(PageStore store) {
@@ -65,19 +65,19 @@ private boolean traced;
             return false;
         }
         int entry = tail++;
-long[] page = tailEntries;
-if (page == null) {
-  page = tailEntries = entries(entry);
-}
+        long[] page = tailEntries;
+        if (page == null) {
+            page = tailEntries = entries(entry);
+        }
         int at = offset(entry);
         page[at] = hash & 0xffffffffL;
         page[at + 1] = task.micros << KIND_BITS | task.kind;
         page[at + 2] = task.id << SLOT_BITS | task.parentSlot;
         if (task.trace != null || traced) {
-  traced = true;
-  store.setTrace(page(entry), entry % ENTRIES, task.trace);
-}
-size++;
+            traced = true;
+            store.setTrace(page(entry), entry % ENTRIES, task.trace);
+        }
+        size++;
         if (buckets != null) {
             if (size > buckets.length * 2) {
                 buildIndex();
@@ -89,7 +89,7 @@ size++;
     }
 
     private boolean openPage() {
-tailEntries = null;
+        tailEntries = null;
         if (tail - head > size + size / 4 + 4 * ENTRIES || tail >= RENUMBER_AT) {
             compact();
             if (tail % ENTRIES != 0) {
@@ -116,7 +116,7 @@ tailEntries = null;
     /** Closes the holes, and lowers the numbers without moving any page's place in the directory. */
     private void compact() {
         boolean indexed = buckets != null;
-headEntries = null;
+        headEntries = null;
         dropIndex();
         int end = head;
         for (int entry = head; entry < tail; entry++) {
@@ -134,32 +134,32 @@ headEntries = null;
     }
 
     /** Reads and removes the oldest entry, if it has this hash and that takes no more than moving the head. */
-boolean takeOldest(int hash, Queued into) {
-  if (size == 0 || buckets != null || tail - head != size) {
-    return false;
-  }
-  long[] page = headEntries;
-  if (page == null) {
-    page = headEntries = entries(head);
-  }
-  if ((int) page[offset(head)] != hash) {
-    return false;
-  }
-  read(page, head, into);
-  size--;
-  searched = Math.max(0, searched - 1);
-  advanceHead();
-  return true;
-}
+    boolean takeOldest(int hash, Queued into) {
+        if (size == 0 || buckets != null || tail - head != size) {
+            return false;
+        }
+        long[] page = headEntries;
+        if (page == null) {
+            page = headEntries = entries(head);
+        }
+        if ((int) page[offset(head)] != hash) {
+            return false;
+        }
+        read(page, head, into);
+        size--;
+        searched = Math.max(0, searched - 1);
+        advanceHead();
+        return true;
+    }
 
-private void advanceHead() {
-  if ((++head & (ENTRIES - 1)) == 0) {
-    headEntries = null;
-    releasePages(head / ENTRIES - 1, head / ENTRIES);
-  }
-}
+    private void advanceHead() {
+        if ((++head & (ENTRIES - 1)) == 0) {
+            headEntries = null;
+            releasePages(head / ENTRIES - 1, head / ENTRIES);
+        }
+    }
 
-int oldest() {
+    int oldest() {
         return size == 0 ? ABSENT : head;
     }
 
@@ -228,12 +228,12 @@ int oldest() {
     }
 
     void read(int entry, Queued into) {
-read(entries(entry), entry, into);
-}
+        read(entries(entry), entry, into);
+    }
 
-private void read(long[] page, int entry, Queued into) {
-int at = offset(entry);
-String[] traces = traced ? page(entry).traces : null;
+    private void read(long[] page, int entry, Queued into) {
+        int at = offset(entry);
+        String[] traces = traced ? page(entry).traces : null;
         into.set(
                 page[at + 2] >>> SLOT_BITS,
                 page[at + 1] >>> KIND_BITS,
@@ -252,13 +252,13 @@ String[] traces = traced ? page(entry).traces : null;
     }
 
     /** An emptied table may keep its last page, so that a shallow queue does not take and return one for each task. */
-void trim() {
-  if (size == 0) {
-    clear();
-  }
-}
+    void trim() {
+        if (size == 0) {
+            clear();
+        }
+    }
 
-/** Entry numbers from before this call are void. */
+    /** Entry numbers from before this call are void. */
     void remove(int entry) {
         if (buckets != null) {
             unlink(buckets, entry);
@@ -299,10 +299,10 @@ void trim() {
         tail = 0;
         size = 0;
         searched = 0;
-blank = null;
-headEntries = null;
-tailEntries = null;
-traced = false;
+        blank = null;
+        headEntries = null;
+        tailEntries = null;
+        traced = false;
     }
 
     private void releasePages(int from, int to) {

@@ -56,8 +56,9 @@ class EvidenceCodecTest {
                 new JvmLoad(START, START + 7, 1, 2, -1, 4, 5, 6, 7),
                 failures(START + 8, 1, 20),
                 failures(START + 9, 2, 30));
-        assertThat(Evidence.class.getPermittedSubclasses()).allMatch(type -> all.stream().anyMatch(type::isInstance));
-RecordingWriter writer = Samples.writer(dir, MB);
+        assertThat(Evidence.class.getPermittedSubclasses())
+                .allMatch(type -> all.stream().anyMatch(type::isInstance));
+        RecordingWriter writer = Samples.writer(dir, MB);
         writer.summary(failures(START + 1, 1, 10));
         all.forEach(writer::summary);
 

@@ -1,6 +1,5 @@
 package io.pooltrace.recording.store;
 
-import io.pooltrace.recording.Evidence;
 import static io.pooltrace.recording.store.Samples.KIND;
 import static io.pooltrace.recording.store.Samples.MB;
 import static io.pooltrace.recording.store.Samples.POOL;
@@ -26,6 +25,7 @@ import io.pooltrace.recording.Durations;
 import io.pooltrace.recording.Event;
 import io.pooltrace.recording.EventSink;
 import io.pooltrace.recording.EventType;
+import io.pooltrace.recording.Evidence;
 import io.pooltrace.recording.Gauges;
 import io.pooltrace.recording.Rejection;
 import io.pooltrace.recording.Settings;
@@ -93,8 +93,8 @@ class RoundTripTest {
         Recording run = Recording.open(dir);
         assertThat(events).extracting(Event::type).contains(EventType.values());
         assertThat(Summary.class.getPermittedSubclasses())
-.as("EvidenceCodecTest has the rest")
-.filteredOn(type -> type != Evidence.class)
+                .as("EvidenceCodecTest has the rest")
+                .filteredOn(type -> type != Evidence.class)
                 .allMatch(type -> summaries.stream().anyMatch(type::isInstance));
         assertThat(events(run)).isEqualTo(events);
         assertThat(run.summaries()).isEqualTo(summaries);
