@@ -1,6 +1,6 @@
 package io.pooltrace.cli;
 
-import io.pooltrace.recording.store.Span;
+import io.pooltrace.recording.Span;
 import io.pooltrace.recording.text.Timestamps;
 import java.util.TimeZone;
 import org.jspecify.annotations.Nullable;

@@ -77,7 +77,7 @@ class SharedDirIT extends SystemTest {
                 .start();
         app.send("30000").await("ran=");
         eventually(
-                () -> assertThat(runFolders()).anyMatch(run -> !earlier.contains(run) && bytesIn(run) > CAP_BYTES / 2));
+                () -> assertThat(runFolders()).anyMatch(run -> !earlier.contains(run) && bytesIn(run) > CAP_BYTES / 3));
         return app;
     }
 

@@ -2,7 +2,7 @@ package io.pooltrace.analysis.findings;
 
 import static io.pooltrace.analysis.findings.Subject.SECOND;
 
-import io.pooltrace.recording.store.Span;
+import io.pooltrace.recording.Span;
 import io.pooltrace.recording.text.Text;
 import java.util.ArrayList;
 import java.util.Comparator;

@@ -1,7 +1,7 @@
 package io.pooltrace.analysis.findings;
 
 import io.pooltrace.recording.Settings;
-import io.pooltrace.recording.store.Span;
+import io.pooltrace.recording.Span;
 import io.pooltrace.recording.text.Text;
 import java.util.ArrayList;
 import java.util.List;

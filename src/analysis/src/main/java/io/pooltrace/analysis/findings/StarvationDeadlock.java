@@ -6,7 +6,7 @@ import io.pooltrace.recording.Evidence.Awaited;
 import io.pooltrace.recording.Evidence.WaitKind;
 import io.pooltrace.recording.Evidence.WorkerGroup;
 import io.pooltrace.recording.Evidence.WorkerSample;
-import io.pooltrace.recording.store.Span;
+import io.pooltrace.recording.Span;
 import io.pooltrace.recording.text.Text;
 import java.util.ArrayDeque;
 import java.util.ArrayList;

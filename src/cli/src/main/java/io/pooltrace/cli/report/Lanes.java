@@ -1,8 +1,8 @@
 package io.pooltrace.cli.report;
 
 import io.pooltrace.recording.Event;
+import io.pooltrace.recording.Span;
 import io.pooltrace.recording.Task;
-import io.pooltrace.recording.store.Span;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.HashMap;

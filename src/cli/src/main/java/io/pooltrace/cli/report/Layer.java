@@ -2,7 +2,7 @@ package io.pooltrace.cli.report;
 
 import io.pooltrace.recording.Gauges;
 import io.pooltrace.recording.Settings;
-import io.pooltrace.recording.store.Span;
+import io.pooltrace.recording.Span;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;

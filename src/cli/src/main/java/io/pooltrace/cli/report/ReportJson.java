@@ -11,7 +11,7 @@ import io.pooltrace.cli.pools.PoolsJson;
 import io.pooltrace.recording.Event;
 import io.pooltrace.recording.EventType;
 import io.pooltrace.recording.RunInfo;
-import io.pooltrace.recording.store.Span;
+import io.pooltrace.recording.Span;
 import java.io.IOException;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;

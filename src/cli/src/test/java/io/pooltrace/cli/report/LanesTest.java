@@ -3,7 +3,7 @@ package io.pooltrace.cli.report;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
-import io.pooltrace.recording.store.Span;
+import io.pooltrace.recording.Span;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 

@@ -1,5 +1,6 @@
 package io.pooltrace.recording.store;
 
+import io.pooltrace.recording.Span;
 import io.pooltrace.recording.Summary;
 import io.pooltrace.recording.Summary.Milestone;
 import io.pooltrace.recording.Summary.Window;

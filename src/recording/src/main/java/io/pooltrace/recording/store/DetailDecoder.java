@@ -4,6 +4,7 @@ import io.pooltrace.recording.Event;
 import io.pooltrace.recording.EventSink;
 import io.pooltrace.recording.Rejection;
 import io.pooltrace.recording.Source;
+import io.pooltrace.recording.Span;
 import io.pooltrace.recording.Task;
 import io.pooltrace.recording.store.Forecast.Labels;
 import io.pooltrace.recording.store.Forecast.Slot;

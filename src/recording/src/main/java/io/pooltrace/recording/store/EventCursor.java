@@ -2,6 +2,7 @@ package io.pooltrace.recording.store;
 
 import io.pooltrace.recording.Event;
 import io.pooltrace.recording.EventSink;
+import io.pooltrace.recording.Span;
 import java.io.File;
 import java.io.IOException;
 import java.util.ArrayDeque;

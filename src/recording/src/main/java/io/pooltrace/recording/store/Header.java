@@ -1,6 +1,7 @@
 package io.pooltrace.recording.store;
 
 import io.pooltrace.recording.RunInfo;
+import io.pooltrace.recording.Span;
 import java.util.Arrays;
 
 /**

@@ -1,5 +1,7 @@
 package io.pooltrace.recording.store;
 
+import io.pooltrace.recording.Span;
+
 /**
  * A span whose detail should outlast rotation.
  *

@@ -1,5 +1,6 @@
 package io.pooltrace.recording.store;
 
+import io.pooltrace.recording.Span;
 import java.io.File;
 import java.io.IOException;
 import java.io.RandomAccessFile;

@@ -2,6 +2,7 @@ package io.pooltrace.recording.store;
 
 import io.pooltrace.recording.Event;
 import io.pooltrace.recording.RunInfo;
+import io.pooltrace.recording.Span;
 import io.pooltrace.recording.Summary;
 import java.io.File;
 import java.io.IOException;

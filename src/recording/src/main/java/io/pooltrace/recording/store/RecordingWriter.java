@@ -7,6 +7,7 @@ import io.pooltrace.recording.EventType;
 import io.pooltrace.recording.Rejection;
 import io.pooltrace.recording.RunInfo;
 import io.pooltrace.recording.Source;
+import io.pooltrace.recording.Span;
 import io.pooltrace.recording.Summary;
 import io.pooltrace.recording.Summary.Milestone;
 import io.pooltrace.recording.Summary.PoolStatus;

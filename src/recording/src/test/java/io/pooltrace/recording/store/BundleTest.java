@@ -14,6 +14,7 @@ import static io.pooltrace.recording.store.Samples.writer;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.pooltrace.recording.Span;
 import io.pooltrace.recording.Summary.PoolStatus;
 import io.pooltrace.recording.Summary.Window;
 import java.io.IOException;

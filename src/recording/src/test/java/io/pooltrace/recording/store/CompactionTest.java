@@ -21,6 +21,7 @@ import io.pooltrace.recording.EventType;
 import io.pooltrace.recording.Evidence.JvmLoad;
 import io.pooltrace.recording.Evidence.WorkerSample;
 import io.pooltrace.recording.PoolInfo;
+import io.pooltrace.recording.Span;
 import io.pooltrace.recording.Summary;
 import io.pooltrace.recording.Summary.Milestone;
 import io.pooltrace.recording.Summary.PoolStatus;

@@ -15,6 +15,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.pooltrace.recording.Event;
+import io.pooltrace.recording.Span;
 import java.io.File;
 import java.io.IOException;
 import java.io.RandomAccessFile;

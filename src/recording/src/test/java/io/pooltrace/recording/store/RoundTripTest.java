@@ -30,6 +30,7 @@ import io.pooltrace.recording.Gauges;
 import io.pooltrace.recording.Rejection;
 import io.pooltrace.recording.Settings;
 import io.pooltrace.recording.Source;
+import io.pooltrace.recording.Span;
 import io.pooltrace.recording.Summary;
 import io.pooltrace.recording.Summary.CallerRuns;
 import io.pooltrace.recording.Summary.ChildLoad;

@@ -14,6 +14,7 @@ import static io.pooltrace.recording.store.Samples.reaches;
 import static io.pooltrace.recording.store.Samples.writer;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.pooltrace.recording.Span;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

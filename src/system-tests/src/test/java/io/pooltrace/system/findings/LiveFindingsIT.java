@@ -10,6 +10,7 @@ import io.pooltrace.system.harness.Json;
 import io.pooltrace.system.harness.SpringShop;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -47,13 +48,23 @@ class LiveFindingsIT extends Diagnosing {
         App app = javaJar(Built.springShop())
                 .flags("-Xlog:class+load:file=classes.txt")
                 .start();
-        assertThat(new SpringShop(app).load("/quote/", 200, 4)).allMatch(answer -> answer.startsWith("200 "));
+        SpringShop shop = new SpringShop(app);
+        Path classes = work.resolve("classes.txt");
+        // A run that is over within a second never starts the watchdog.
+        eventually(() -> {
+            assertThat(shop.load("/quote/", 200, 4)).allMatch(answer -> answer.startsWith("200 "));
+            assertThat(linesWith(classes, "watch.LiveFindings")).isNotEmpty();
+        });
 
         assertThat(app.terminate().warnings()).isEmpty();
         assertThat(pooltrace("diagnose", "--fail-on", "warning").succeeded().out())
                 .contains("Healthy");
-        assertThat(Files.readString(work.resolve("classes.txt")))
-                .contains("watch.LiveFindings")
-                .doesNotContain("findings.Diagnosis");
+        assertThat(linesWith(classes, "findings.Diagnosis")).isEmpty();
+    }
+
+    private static List<String> linesWith(Path file, String text) throws IOException {
+        return Files.readAllLines(file).stream()
+                .filter(line -> line.contains(text))
+                .toList();
     }
 }

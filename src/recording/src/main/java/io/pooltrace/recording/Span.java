@@ -1,4 +1,4 @@
-package io.pooltrace.recording.store;
+package io.pooltrace.recording;
 
 /** A stretch of time that includes both its ends. */
 public record Span(long from, long to) {
