@@ -33,9 +33,10 @@ import java.util.zip.ZipOutputStream;
 /** Packs a class path into pooltrace.jar: the entry classes and licences in the open, all else in the {@link Archive}. */
 public final class Packer {
     private static final Pattern LEGAL = Pattern.compile("(?i)(META-INF/)?(licenses/.+|[^/]*(licen[sc]e|notice)[^/]*)");
-    private static final Pattern UNUSED = Pattern.compile(".*(module|package)-info\\.class|io/pooltrace/agent/pack/.*"
-            + "|META-INF/(MANIFEST\\.MF|versions/.*|native-image/.*|[^/]*\\.(SF|RSA|DSA))"
-            + "|net/bytebuddy/(?!jar/asm/[^/]*$|agent/).*");
+    private static final Pattern UNUSED =
+            Pattern.compile(".*(module-info|package-info|capture/NotInlined)\\.class|io/pooltrace/agent/pack/.*"
+                    + "|META-INF/(MANIFEST\\.MF|versions/.*|native-image/.*|[^/]*\\.(SF|RSA|DSA))"
+                    + "|net/bytebuddy/(?!jar/asm/[^/]*$|agent/).*");
     private static final LocalDateTime FIXED_TIME = LocalDateTime.of(2027, 1, 1, 0, 0);
 
     private final Map<String, byte[]> open = new LinkedHashMap<>();
@@ -100,6 +101,8 @@ public final class Packer {
             open.putIfAbsent(name, content);
         } else if (name.startsWith("META-INF/services/")) {
             hidden.merge(name, content, (a, b) -> (new String(a, UTF_8) + "\n" + new String(b, UTF_8)).getBytes(UTF_8));
+        } else if (name.startsWith("io/pooltrace/") && name.endsWith(".class")) {
+            hidden.putIfAbsent(name, InliningBarriers.addTo(content));
         } else {
             hidden.putIfAbsent(name, content);
         }

@@ -1,18 +1,17 @@
 package io.pooltrace.capture;
 
 import java.lang.ref.SoftReference;
-import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A stretch of one lane. Its integer value is how many words are published: the writer stores it with release and the
+ * A stretch of one lane. Its value is how many words are published: the writer stores it with release and the
  * reader loads it with acquire, which makes the words before it visible.
  *
  * <p>Only the chunk being written or read holds its page strongly. A backlog is reachable softly, so the JVM drops our
  * events, which are then counted as lost, before it fails the application with an OutOfMemoryError.
  */
 @SuppressWarnings("serial")
-final class Chunk extends AtomicInteger {
+final class Chunk extends PublishedCount {
     static final int WORDS = 256;
     static final int OBJECTS = 64;
     static final int BYTES = WORDS * Long.BYTES + OBJECTS * Integer.BYTES + 128;

@@ -128,10 +128,12 @@ final class Lane extends AtomicInteger {
     @SuppressWarnings("NullAway") // begin has provided the chunk.
     void publish(int eventCount) {
         events += eventCount;
-        chunk.lazySet(wordCount);
+        // First, since a volatile read after the store would wait for it. The reader stays behind the present anyway.
         session.published();
+        chunk.publish(wordCount);
     }
 
+    @NotInlined
     private boolean turnPage() {
         Chunk fresh = session.chunks.take();
         if (fresh == null) {

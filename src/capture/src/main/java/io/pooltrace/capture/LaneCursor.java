@@ -71,6 +71,7 @@ public final class LaneCursor {
     }
 
     @SuppressWarnings("NullAway") // The writer stored each object beside its word.
+    @NotInlined
     private void readContext(int wordKind, long word) {
         switch (wordKind) {
             case Word.TIME -> nanos = word >> Word.KIND_BITS;
@@ -101,6 +102,7 @@ public final class LaneCursor {
     }
 
     @SuppressWarnings("NullAway") // Only EMPTY has no chunk, and it never advances.
+    @NotInlined
     private boolean refill() {
         while (true) {
             // Read first: once a chunk has a successor, its count is final.
@@ -112,7 +114,7 @@ public final class LaneCursor {
                 session.lost.addAndGet(chunk.events);
                 session.pagesDropped = true;
             } else {
-                published = chunk.get();
+                published = (int) chunk.get();
                 if (wordIndex < published || successor == null) {
                     return wordIndex < published;
                 }

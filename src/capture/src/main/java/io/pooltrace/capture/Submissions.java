@@ -30,6 +30,7 @@ public final class Submissions {
         }
     }
 
+    @NotInlined
     private static void submit(PoolProbe pool, Runnable task, int firstKind) {
         Session session = Capture.session;
         if (session == null) {
@@ -74,7 +75,12 @@ public final class Submissions {
     /** The stack is only filled in here; the reader turns it into frames. */
     private static @Nullable Throwable sample(PoolProbe pool, ThreadProbe thread, TaskType type) {
         boolean chosen = pool.sampleAllowance > 0 && (thread.nextRandom() & pool.sampleMask) == 0;
-        if (!(chosen || type.samplesOwed > 0) || !thread.session.takeSample()) {
+        return chosen || type.samplesOwed > 0 ? takeSample(pool, thread, type) : null;
+    }
+
+    @NotInlined
+    private static @Nullable Throwable takeSample(PoolProbe pool, ThreadProbe thread, TaskType type) {
+        if (!thread.session.takeSample()) {
             return null;
         }
         pool.sampleAllowance--;
@@ -95,6 +101,7 @@ public final class Submissions {
      * Records the queue's true size, by which the reader notices what the application did to the queue itself. For a
      * background thread: it may run the application's queue code.
      */
+    @NotInlined
     public static void audit(PoolProbe pool) {
         Session session = Capture.session;
         Object executor = pool.get();
@@ -109,6 +116,7 @@ public final class Submissions {
     }
 
     /** The thread has just read the clock. */
+    @NotInlined
     static void audit(PoolProbe pool, ThreadProbe thread, int kind) {
         long before = thread.nanos;
 
@@ -129,6 +137,7 @@ public final class Submissions {
     }
 
     /** {@code queue} has just taken the task. */
+    @NotInlined
     public static void enqueued(PoolProbe pool, BlockingQueue<?> queue) {
         try {
             Session session = Capture.session;
@@ -191,6 +200,7 @@ public final class Submissions {
      *
      * @return the token for {@link #rejected}
      */
+    @NotInlined
     public static long rejecting(PoolProbe pool, Runnable task, Object handler) {
         try {
             Session session = Capture.session;
@@ -237,6 +247,7 @@ public final class Submissions {
     }
 
     /** The handler has returned, or {@code threw}. */
+    @NotInlined
     public static void rejected(PoolProbe pool, Runnable task, Object handler, long token, boolean threw) {
         try {
             Session session = Capture.session;

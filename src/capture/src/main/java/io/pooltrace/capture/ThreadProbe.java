@@ -73,6 +73,7 @@ public final class ThreadProbe {
         return probe != null && probe.session == session ? probe : register(session);
     }
 
+    @NotInlined
     private static ThreadProbe register(Session session) {
         Thread thread = Thread.currentThread();
         ThreadProbe probe = isVirtual(thread) ? new ThreadProbe(session, null) : findOrAdd(session, thread);
@@ -153,6 +154,7 @@ public final class ThreadProbe {
         giveBack();
     }
 
+    @NotInlined
     private @Nullable Lane borrow() {
         Lane[] lanes = session.sharedLanes;
         for (int i = 0; borrowed == null && i < lanes.length; i++) {

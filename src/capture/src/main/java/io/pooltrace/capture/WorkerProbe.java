@@ -161,6 +161,7 @@ public final class WorkerProbe {
         }
     }
 
+    @NotInlined
     private void start(ThreadProbe me, Runnable task) {
         if (me.step() && audits && !hasFirstTask) {
             Submissions.audit(pool, me, Word.AUDIT_AT_START);
@@ -257,6 +258,7 @@ public final class WorkerProbe {
         }
     }
 
+    @NotInlined
     private void finish(ThreadProbe me, long nanos) {
         Outcome how = outcome;
         Failure cause = failure;

@@ -2,10 +2,10 @@ package io.pooltrace.pool;
 
 import io.pooltrace.capture.ExitReason;
 import io.pooltrace.capture.PoolProbe;
+import io.pooltrace.capture.PublishedCount;
 import io.pooltrace.capture.WorkerProbe;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
@@ -27,7 +27,7 @@ final class Worker implements Runnable {
     private final ReentrantLock busy = new ReentrantLock();
 
     /** Written by the worker alone, read by anyone who asks for statistics. */
-    private final AtomicLong completed = new AtomicLong();
+    private final PublishedCount completed = new PublishedCount();
 
     /** Set by the worker as it begins. Until then it counts as active and is never interrupted. */
     private volatile boolean begun;
@@ -191,7 +191,7 @@ final class Worker implements Runnable {
             }
             throw thrown;
         } finally {
-            completed.lazySet(completed.getPlain() + 1);
+            completed.publish(completed.getPlain() + 1);
         }
     }
 

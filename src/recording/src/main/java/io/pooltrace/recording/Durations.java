@@ -1,5 +1,6 @@
 package io.pooltrace.recording;
 
+import io.pooltrace.capture.NotInlined;
 import java.util.Arrays;
 import org.HdrHistogram.Histogram;
 import org.HdrHistogram.HistogramIterationValue;
@@ -198,6 +199,7 @@ public final class Durations {
             }
         }
 
+        @NotInlined
         private void grow(long duration) {
             if (size < RAW_LIMIT) {
                 raw = Arrays.copyOf(raw, Math.max(8, size * 4));
@@ -259,6 +261,7 @@ public final class Durations {
             }
         }
 
+        @NotInlined
         private void changeBucket(long duration) {
             if (inBucket > 0) {
                 histogram.recordValueWithCount(bucketFrom, inBucket);

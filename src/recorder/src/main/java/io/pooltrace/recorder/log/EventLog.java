@@ -1,5 +1,6 @@
 package io.pooltrace.recorder.log;
 
+import io.pooltrace.capture.NotInlined;
 import io.pooltrace.capture.Outcome;
 import io.pooltrace.recording.Event;
 import io.pooltrace.recording.EventSink;
@@ -156,6 +157,7 @@ public final class EventLog implements EventSink {
         return false;
     }
 
+    @NotInlined
     private void add(Event event) {
         batch.add(event);
         if (batch.size() >= BATCH) {
@@ -170,6 +172,7 @@ public final class EventLog implements EventSink {
         }
     }
 
+    @NotInlined
     private void beginSecond(long time) {
         if (thread != null) {
             summarise(thread, backlogLimit + 2 * BACKLOG_FOR_RARE_LINES);

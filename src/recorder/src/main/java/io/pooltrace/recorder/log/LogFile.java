@@ -1,5 +1,6 @@
 package io.pooltrace.recorder.log;
 
+import io.pooltrace.capture.NotInlined;
 import io.pooltrace.recording.store.Reasons;
 import java.io.File;
 import java.io.FileInputStream;
@@ -52,11 +53,13 @@ final class LogFile extends OutputStream {
     }
 
     @Override
+    @NotInlined
     public void write(int value) {
         write(new byte[] {(byte) value}, 0, 1);
     }
 
     @Override
+    @NotInlined
     public void write(byte[] lines, int offset, int length) {
         try {
             RandomAccessFile file = open();

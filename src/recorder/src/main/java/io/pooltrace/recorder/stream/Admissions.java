@@ -2,6 +2,7 @@ package io.pooltrace.recorder.stream;
 
 import io.pooltrace.capture.Fate;
 import io.pooltrace.capture.LaneCursor;
+import io.pooltrace.capture.NotInlined;
 import io.pooltrace.capture.RejectReason;
 import io.pooltrace.capture.Removal;
 import io.pooltrace.capture.TaskType;
@@ -34,6 +35,7 @@ final class Admissions {
     }
 
     /** Reads a submission and, if that lies right after it, its decision. Returns whether the lane has more. */
+    @NotInlined
     boolean submitted(LaneCursor cursor, ThreadState.Acting acting) {
         ThreadState thread = acting.thread;
         long nanos = cursor.nanos;
@@ -64,6 +66,7 @@ final class Admissions {
     }
 
     /** Reads a decision that came apart from its submission. */
+    @NotInlined
     boolean decided(LaneCursor cursor, ThreadState.Acting acting) {
         Undecided submission = acting.thread.takeUndecided();
         if (submission == null
@@ -118,6 +121,7 @@ final class Admissions {
         }
     }
 
+    @NotInlined
     private void matchElsewhere(PoolState pool, int hash, Queued into) {
         for (int i = 0; i < pool.undecided.size(); i++) {
             Undecided submission = pool.undecided.get(i);
@@ -136,6 +140,7 @@ final class Admissions {
         }
     }
 
+    @NotInlined
     private boolean rejected(LaneCursor cursor, ThreadState.Acting acting, int hash, long parent, Queued task) {
         PoolState pool = acting.pool;
         int payload = cursor.payload;
@@ -233,6 +238,7 @@ final class Admissions {
         window.count(Counter.DISCARDED_FUTURES, future ? 1 : 0);
     }
 
+    @NotInlined
     void handled(LaneCursor cursor, ThreadState.Acting acting) {
         Fate fate = Word.fateOf(cursor.payload);
         // A handler that leaves a future done has run it, unless it queued it and a worker was quick.
@@ -250,6 +256,7 @@ final class Admissions {
         }
     }
 
+    @NotInlined
     void removed(LaneCursor cursor, ThreadState.Acting acting) {
         PoolState pool = acting.pool;
         Removal removal = REMOVALS[(int) cursor.number & (Word.OF_FUTURE - 1)];
@@ -266,6 +273,7 @@ final class Admissions {
                 new Event.TaskRemoved(timeline.next(cursor.nanos / 1000), pool.info, cursor.threadName, task, removal));
     }
 
+    @NotInlined
     void audited(LaneCursor cursor, PoolState pool, LaneMerge lanes) {
         long micros = cursor.nanos / 1000;
         // A size says nothing exact if a task came or went while it was read.

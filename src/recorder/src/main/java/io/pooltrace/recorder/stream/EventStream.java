@@ -1,6 +1,7 @@
 package io.pooltrace.recorder.stream;
 
 import io.pooltrace.capture.LaneCursor;
+import io.pooltrace.capture.NotInlined;
 import io.pooltrace.capture.Note;
 import io.pooltrace.capture.PoolProbe;
 import io.pooltrace.capture.Session;
@@ -268,6 +269,7 @@ public final class EventStream {
         return cursor.next();
     }
 
+    @NotInlined
     private ThreadState.Acting acting(LaneCursor cursor) {
         ThreadState.Acting acting =
                 ThreadState.of(cursor.thread).acting(book.of(cursor.pool, cursor.nanos / 1000), cursor.threadName);

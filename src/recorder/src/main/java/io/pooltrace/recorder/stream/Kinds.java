@@ -1,5 +1,6 @@
 package io.pooltrace.recorder.stream;
 
+import io.pooltrace.capture.NotInlined;
 import io.pooltrace.capture.Sites;
 import io.pooltrace.capture.TaskType;
 import io.pooltrace.recording.TaskKind;
@@ -28,6 +29,11 @@ final class Kinds {
         if (sample == null && type.memo instanceof Memo memo && memo.owner() == this) {
             return memo.number();
         }
+        return lookUp(type, sample);
+    }
+
+    @NotInlined
+    private int lookUp(TaskType type, @Nullable Object sample) {
         int plain = number(typeName(type.className), null);
         type.memo = new Memo(this, plain);
         if (sample instanceof Throwable stack && count < MOST / 2) {

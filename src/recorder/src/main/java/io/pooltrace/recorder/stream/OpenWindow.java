@@ -1,5 +1,6 @@
 package io.pooltrace.recorder.stream;
 
+import io.pooltrace.capture.NotInlined;
 import io.pooltrace.recording.Counter;
 import io.pooltrace.recording.Counts;
 import io.pooltrace.recording.Durations;
@@ -71,6 +72,7 @@ final class OpenWindow {
         return recent != null && recent.kind == kind ? recent : findLoad(kind);
     }
 
+    @NotInlined
     private Load findLoad(int kind) {
         Load load = loads.get(kind);
         if (load == null) {

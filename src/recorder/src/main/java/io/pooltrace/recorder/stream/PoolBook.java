@@ -1,5 +1,6 @@
 package io.pooltrace.recorder.stream;
 
+import io.pooltrace.capture.NotInlined;
 import io.pooltrace.capture.PoolProbe;
 import io.pooltrace.capture.Pools;
 import io.pooltrace.capture.WorkerProbe;
@@ -146,6 +147,7 @@ final class PoolBook {
         }
     }
 
+    @NotInlined
     void touch(PoolState pool) {
         if (!pool.touched) {
             pool.touched = true;

@@ -1,5 +1,6 @@
 package io.pooltrace.recorder.stream;
 
+import io.pooltrace.capture.NotInlined;
 import io.pooltrace.recording.Task;
 import org.jspecify.annotations.Nullable;
 
@@ -107,6 +108,7 @@ final class QueueModel {
         return (certain && queued.takeOldest(hash, into)) || search(hash, micros, into);
     }
 
+    @NotInlined
     private boolean search(int hash, long micros, Queued into) {
         int entry = queued.find(hash);
         if (entry != TaskTable.ABSENT && gone > 0 && fifo && queued.distance(entry) > 0) {

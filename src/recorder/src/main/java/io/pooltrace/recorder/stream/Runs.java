@@ -3,6 +3,7 @@ package io.pooltrace.recorder.stream;
 import io.pooltrace.capture.ExitReason;
 import io.pooltrace.capture.Failure;
 import io.pooltrace.capture.LaneCursor;
+import io.pooltrace.capture.NotInlined;
 import io.pooltrace.capture.Note;
 import io.pooltrace.capture.Outcome;
 import io.pooltrace.capture.Word;
@@ -143,6 +144,7 @@ final class Runs {
                 pool.settings.core()));
     }
 
+    @NotInlined
     void started(LaneCursor cursor, ThreadState.Acting acting) {
         PoolState pool = acting.pool;
         WorkerState worker = worker(cursor, acting);
@@ -188,6 +190,7 @@ final class Runs {
         }
     }
 
+    @NotInlined
     void finished(LaneCursor cursor, ThreadState.Acting acting) {
         WorkerState worker = worker(cursor, acting);
         long micros = cursor.nanos / 1000;

@@ -1,5 +1,6 @@
 package io.pooltrace.recorder.stream;
 
+import io.pooltrace.capture.NotInlined;
 import io.pooltrace.recording.Task;
 import org.jspecify.annotations.Nullable;
 
@@ -88,6 +89,7 @@ final class TaskTable {
         return true;
     }
 
+    @NotInlined
     private boolean openPage() {
         tailEntries = null;
         if (tail - head > size + size / 4 + 4 * ENTRIES || tail >= RENUMBER_AT) {
@@ -305,6 +307,7 @@ final class TaskTable {
         traced = false;
     }
 
+    @NotInlined
     private void releasePages(int from, int to) {
         for (int i = from; i < to; i++) {
             PageStore.Page page = pages[i & (pages.length - 1)];
@@ -388,6 +391,7 @@ final class TaskTable {
         return pages[(entry >>> 6) & (pages.length - 1)];
     }
 
+    @NotInlined
     private long[] entries(int entry) {
         PageStore.Page page = page(entry);
         long[] entries = page == null ? null : page.get();

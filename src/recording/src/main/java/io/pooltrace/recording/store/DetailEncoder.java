@@ -1,5 +1,6 @@
 package io.pooltrace.recording.store;
 
+import io.pooltrace.capture.NotInlined;
 import io.pooltrace.recording.Event;
 import io.pooltrace.recording.EventSink;
 import io.pooltrace.recording.EventType;
@@ -56,6 +57,7 @@ final class DetailEncoder implements EventSink {
     }
 
     @Override
+    @NotInlined
     public void enqueued(
             long time, Source source, long task, long parent, TaskKind kind, @Nullable String trace, int depth) {
         Slot slot = begin(time, source);
@@ -73,6 +75,7 @@ final class DetailEncoder implements EventSink {
 
     @Override
     @SuppressWarnings("ReferenceEquality")
+    @NotInlined
     public void rejected(
             long time,
             Source source,
@@ -97,6 +100,7 @@ final class DetailEncoder implements EventSink {
     }
 
     @Override
+    @NotInlined
     public void started(long time, Source source, long task, TaskKind kind, @Nullable String trace, long waitMicros) {
         Slot slot = begin(time, source);
         long likelyWait = forecast.starting(slot, time, task);
@@ -113,6 +117,7 @@ final class DetailEncoder implements EventSink {
     }
 
     @Override
+    @NotInlined
     public void completed(long time, Source source, long task, TaskKind kind, @Nullable String trace, long runMicros) {
         Slot slot = begin(time, source);
         long likelyRun = time - slot.startTime;
@@ -190,6 +195,7 @@ final class DetailEncoder implements EventSink {
         }
     }
 
+    @NotInlined
     private void openBlock(long time) {
         if (state == IN_EVENT) {
             dropBlock();
@@ -211,6 +217,7 @@ final class DetailEncoder implements EventSink {
         }
     }
 
+    @NotInlined
     private void seal() {
         state = IN_EVENT;
         out.bits(Forecast.END_OF_BLOCK, 2 * Forecast.OPERATION_BITS);
@@ -244,6 +251,7 @@ final class DetailEncoder implements EventSink {
         EventCodec.write(out, event);
     }
 
+    @NotInlined
     private Slot introduce(Source source) {
         out.bits(Forecast.NEW_SOURCE, 2 * Forecast.OPERATION_BITS);
         out.pool(source.pool());
@@ -264,6 +272,7 @@ final class DetailEncoder implements EventSink {
         return task == out.lastTask + 1 && parent == slot.parent && slot.submitted.are(kind, trace);
     }
 
+    @NotInlined
     private void submission(Slot slot, long task, long parent, TaskKind kind, @Nullable String trace) {
         task(task, out.lastTask + 1);
         task(parent, slot.parent);
@@ -272,6 +281,7 @@ final class DetailEncoder implements EventSink {
     }
 
     /** The id, as its distance from the likely one. No task, and the first after none, would be far from that. */
+    @NotInlined
     private void task(long task, long likely) {
         if (out.flag(task != likely) && out.flag(task != Task.NONE)) {
             out.signedAmount(task - (likely > 1 ? likely : out.lastTask));
@@ -279,6 +289,7 @@ final class DetailEncoder implements EventSink {
     }
 
     @SuppressWarnings("ReferenceEquality")
+    @NotInlined
     private void labels(Labels likely, TaskKind kind, @Nullable String trace) {
         if (out.flag(kind != likely.kind)) {
             out.kind(kind);
@@ -290,6 +301,7 @@ final class DetailEncoder implements EventSink {
     }
 
     /** The shorter of the duration itself and its distance from the likely one. */
+    @NotInlined
     private void duration(long micros, long likely) {
         if (out.flag(micros != likely)) {
             boolean relative = out.flag(Math.abs(micros - likely) < Math.abs(micros));

@@ -1,5 +1,6 @@
 package io.pooltrace.recording.text;
 
+import io.pooltrace.capture.NotInlined;
 import io.pooltrace.recording.Event;
 import io.pooltrace.recording.Task;
 import java.util.TimeZone;
@@ -35,6 +36,7 @@ final class TextFormat extends EventFormat {
     }
 
     @Override
+    @NotInlined
     void begin(Event event, @Nullable String poolName) {
         out.setLength(0);
         out.append(timestamps.iso(event.time())).append(isWarning(event) ? " WARN  " : " INFO  ");
@@ -50,6 +52,7 @@ final class TextFormat extends EventFormat {
         }
     }
 
+    @NotInlined
     private StringBuilder next() {
         if (padding > 0) {
             out.append(SPACES[padding]);
@@ -58,11 +61,13 @@ final class TextFormat extends EventFormat {
         return out.append(' ');
     }
 
+    @NotInlined
     private StringBuilder field(String name) {
         return next().append(name).append('=');
     }
 
     @Override
+    @NotInlined
     void number(String name, long value) {
         if (value < 0) {
             word(name, Text.UNKNOWN);
@@ -77,6 +82,7 @@ final class TextFormat extends EventFormat {
     }
 
     @Override
+    @NotInlined
     void duration(String textName, String jsonName, long micros) {
         Text.appendDuration(field(textName), micros);
     }
@@ -87,6 +93,7 @@ final class TextFormat extends EventFormat {
     }
 
     @Override
+    @NotInlined
     void queue(int depth, int capacity) {
         number("queue", depth);
         if (capacity >= 0) {
@@ -95,6 +102,7 @@ final class TextFormat extends EventFormat {
     }
 
     @Override
+    @NotInlined
     void word(String name, String value) {
         field(name).append(value);
     }
@@ -105,6 +113,7 @@ final class TextFormat extends EventFormat {
     }
 
     @Override
+    @NotInlined
     void reason(String reason) {
         next().append('(').append(names.of(reason)).append(')');
     }
@@ -131,6 +140,7 @@ final class TextFormat extends EventFormat {
             this.quoteWhereNeeded = quoteWhereNeeded;
         }
 
+        @NotInlined
         String of(String text) {
             int slot = text.hashCode() & (SLOTS - 1);
             if (!text.equals(raw[slot])) {

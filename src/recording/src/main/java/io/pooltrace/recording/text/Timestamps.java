@@ -1,5 +1,6 @@
 package io.pooltrace.recording.text;
 
+import io.pooltrace.capture.NotInlined;
 import java.time.LocalDate;
 import java.util.TimeZone;
 
@@ -20,6 +21,7 @@ public final class Timestamps {
     }
 
     /** As {@code 2027-03-02T10:15:01.204+08:00}. */
+    @NotInlined
     public String iso(long time) {
         long wanted = Math.floorDiv(time, 1_000);
         if (wanted != millisecond) {
@@ -51,6 +53,7 @@ public final class Timestamps {
     }
 
     /** Returns the microseconds past the second. */
+    @NotInlined
     private int moveTo(long time) {
         long wanted = Math.floorDiv(time, 1_000_000);
         if (wanted != second) {
@@ -71,6 +74,7 @@ public final class Timestamps {
         return appendDigits(appendDigits(out, seconds / 3_600, 10).append(':'), seconds / 60 % 60, 10);
     }
 
+    @NotInlined
     private static StringBuilder appendDigits(StringBuilder out, int value, int highestPlace) {
         for (int place = highestPlace; place > 1 && value < place; place /= 10) {
             out.append('0');
