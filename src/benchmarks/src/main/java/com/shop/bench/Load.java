@@ -56,6 +56,9 @@ public final class Load {
         for (int i = 0; i < load.shape.submitters(); i++) {
             load.thread("submitter-", load::submitForEver).start();
         }
+        // In a service the queue is old, and each store into it takes the collector's slower barrier. Left to chance,
+        // it would be old only beside contenders that keep more objects alive.
+        System.gc();
         BufferedReader input = new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
         for (String line = input.readLine(); line != null; line = input.readLine()) {
             int[] order = Stream.of(line.split(" ")).mapToInt(Integer::parseInt).toArray();
