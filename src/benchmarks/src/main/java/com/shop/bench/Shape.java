@@ -11,7 +11,7 @@ import java.util.concurrent.ThreadPoolExecutor;
 
 /** A way of using a pool. Each is {@link #EXECUTE} with one or two things changed. */
 public enum Shape {
-    EXECUTE("5 µs tasks, linked queue, 2 workers, 1 submitter", 150_000),
+    EXECUTE("5 µs tasks, linked queue, 2 workers, 1 submitter", 400_000),
     EMPTY("empty tasks", 600_000),
     SUBMIT("submit", 100_000),
     SUPPLY_ASYNC("supplyAsync", 100_000),

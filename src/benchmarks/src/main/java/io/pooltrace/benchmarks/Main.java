@@ -93,7 +93,7 @@ public final class Main implements Callable<Integer> {
         List<Contender> withMicrometer = bench.contenders(SUBSTITUTED, IN_PLACE, MICROMETER);
         switch (suite) {
             case HEADLINE -> {
-                new LoadSuite(bench, withMicrometer, 2, 4).run(Shape.EXECUTE, Shape.EMPTY);
+                new LoadSuite(bench, withMicrometer, 5, 3).run(Shape.EXECUTE, Shape.EMPTY);
                 StartSuite.run(bench, bench.contenders(SUBSTITUTED, IN_PLACE, TTL));
             }
             case PEERS -> new LoadSuite(bench, bench.contenders(Contender.values()), 2, 5).run(Shape.EXECUTE);

@@ -62,7 +62,10 @@ final class Lane extends AtomicInteger {
         if ((wordCount + wordsNeeded > words.length || objectCount + objectsNeeded > Chunk.OBJECTS) && !turnPage()) {
             return false;
         }
-        String name = Thread.currentThread().getName();
+        // A decision goes by the name that its submission had.
+        String name = decision && writer == thread
+                ? threadName
+                : Thread.currentThread().getName();
         if (writer != thread || name != threadName) {
             objects[objectCount + 1] = name;
             objects[objectCount] = writer;

@@ -22,6 +22,10 @@ import org.jspecify.annotations.Nullable;
 final class Backlog implements DetailBlock.Output {
     private static final int MAX_BLOCK_BYTES = 4 << 20;
     private static final int BLOCK_OVERHEAD_BYTES = 64;
+
+    /** Less than this waits for the next flush, since waking a thread costs as much as writing a block. */
+    private static final int WAKING_BYTES = 256 << 10;
+
     private static final int MAX_WINDOW_BYTES = 3 << 20;
     private static final int MAX_ON_A_SHELF = 2048;
     private static final int MAX_INCIDENTS = 256;
@@ -53,6 +57,9 @@ final class Backlog implements DetailBlock.Output {
             }
             blocks.add(block);
             blockBytes += block.bytes().length + BLOCK_OVERHEAD_BYTES;
+            if (blockBytes < WAKING_BYTES) {
+                return true;
+            }
         }
         LockSupport.unpark(consumer);
         return true;

@@ -67,7 +67,7 @@ final class DiskThread extends Thread {
 
     /** Called by the recorder's thread after it has added to the backlog. */
     void nudge() {
-        if (backlog.hasSummaries()) {
+        if (backlog.hasSummaries() || backlog.peekBlock() != null) {
             LockSupport.unpark(this);
         }
         if ((backlog.hasRefused() && !isTold(FAILED)) || (working && System.nanoTime() - workingSince > STALL_NANOS)) {
