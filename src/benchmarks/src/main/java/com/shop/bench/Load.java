@@ -1,5 +1,6 @@
 package com.shop.bench;
 
+import java.util.concurrent.ThreadLocalRandom;
 import com.sun.management.ThreadMXBean;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -29,6 +30,13 @@ public final class Load {
 
     private final ThreadMXBean management = (ThreadMXBean) ManagementFactory.getThreadMXBean();
     private final List<Thread> threads = new CopyOnWriteArrayList<>();
+    /**
+     * Shifts the queue within its cache lines. How it lies there is worth some 50 ns a task, and would otherwise be the
+     * same good or bad luck in every fork of a contender.
+     */
+    @SuppressWarnings("UnusedVariable")
+    private final long[] spacer = new long[ThreadLocalRandom.current().nextInt(8)];
+
     private final Library library;
     private final Shape shape;
     private final ExecutorService pool;
