@@ -391,13 +391,13 @@ final class TaskTable {
         return pages[(entry >>> 6) & (pages.length - 1)];
     }
 
-    @NotInlined
     private long[] entries(int entry) {
         PageStore.Page page = page(entry);
         long[] entries = page == null ? null : page.get();
-        if (entries != null) {
-            return entries;
-        }
+        return entries != null ? entries : blank();
+    }
+
+    private long[] blank() {
         if (blank == null) {
             blank = new long[ENTRIES * WIDTH];
         }
