@@ -96,9 +96,9 @@ public final class Main implements Callable<Integer> {
                 new LoadSuite(bench, withMicrometer, 5, 3).run(Shape.EXECUTE, Shape.EMPTY);
                 StartSuite.run(bench, bench.contenders(SUBSTITUTED, IN_PLACE, TTL));
             }
-            case PEERS -> new LoadSuite(bench, bench.contenders(Contender.values()), 2, 5).run(Shape.EXECUTE);
+            case PEERS -> new LoadSuite(bench, bench.contenders(Contender.values()), 3, 2).run(Shape.EXECUTE);
             case SHAPES ->
-                new LoadSuite(bench, withMicrometer, 1, 3)
+                new LoadSuite(bench, withMicrometer, 2, 3)
                         .run(EnumSet.complementOf(EnumSet.of(Shape.EXECUTE, Shape.EMPTY))
                                 .toArray(Shape[]::new));
             case STARTUP -> StartSuite.run(bench, bench.contenders(SUBSTITUTED, IN_PLACE, JFR, TTL, OTEL));

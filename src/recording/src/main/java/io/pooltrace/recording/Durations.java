@@ -242,9 +242,8 @@ public final class Durations {
         private final Histogram histogram = new Histogram(2);
         private long max;
 
-        // Recording into the histogram is the dearest step of a task, so most values reach it in bulk: short ones from
-        // a
-        // table, and long ones while they stay in one bucket, as the waits of neighbours in a queue do.
+        // Recording into the histogram is dear, so most values reach it in bulk: short ones from a table, and
+        // long ones while they stay in one bucket, as the waits of neighbours in a queue do.
         private final int[] shortOnes = new int[64];
         private long bucketFrom = 1;
         private long bucketTo;
