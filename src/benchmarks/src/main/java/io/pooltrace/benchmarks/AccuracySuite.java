@@ -13,7 +13,7 @@ import java.util.Locale;
  * program with them, without the agent.
  */
 final class AccuracySuite {
-    private static final int SECONDS = 5;
+    private static final int SECONDS = 20;
     private static final String RECORDED = "12 14 50";
 
     private static final List<String> QUESTIONS = List.of(

@@ -6,6 +6,7 @@ import io.pooltrace.recording.text.Text;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.LongSummaryStatistics;
 
 /** Says where a replay may differ from life, the serious points first. */
 final class Caveats {
@@ -31,12 +32,14 @@ final class Caveats {
         this.seen = seen;
     }
 
-    static List<Caveat> of(Traffic traffic, CpuUse cpu, Seen seen, Proposal proposal, Figures predicted) {
+    static List<Caveat> of(Traffic traffic, CpuUse cpu, Seen seen, Proposal proposal, List<Figures> draws) {
+        Figures predicted = Predictor.middle(draws);
         Caveats caveats = new Caveats(traffic, seen);
         caveats.processors(cpu);
         caveats.arrivals(predicted);
         caveats.settings(proposal);
         caveats.runTimes();
+        caveats.chance(draws, predicted);
         caveats.leftOut();
         return caveats.all.stream()
                 .sorted(Comparator.comparing(caveat -> !caveat.serious()))
@@ -165,6 +168,17 @@ final class Caveats {
                     "No run time was recorded for " + Text.count(guesses.drawn(), "task") + " ("
                             + Text.percent(guesses.drawn(), traffic.recorded().submitted())
                             + "), rejected or unfinished. Each is drawn from tasks of its type at that time.");
+        }
+    }
+
+    private void chance(List<Figures> draws, Figures predicted) {
+        if (!draws.stream().allMatch(draw -> draw.hasWaitsCloseTo(predicted))) {
+            LongSummaryStatistics p99 = draws.stream().mapToLong(Figures::p99).summaryStatistics();
+            warn(
+                    "by-chance",
+                    "The p99 wait depends on which run times are drawn: " + draws.size() + " replays gave from "
+                            + Text.duration(p99.getMin()) + " to " + Text.duration(p99.getMax())
+                            + ". A longer recording, or one with fewer rejections, narrows that.");
         }
     }
 

@@ -14,8 +14,11 @@ public record Figures(long submitted, long rejected, Durations waits, int peakTh
 
     /** Whether rejections are within 2% of the tasks submitted, and the p99 wait within 15% or 5 ms. */
     boolean isCloseTo(Figures truth) {
-        return Math.abs(rejected - truth.rejected) <= REJECTION_TOLERANCE * truth.submitted
-                && Math.abs(p99() - truth.p99()) <= Math.max(WAIT_TOLERANCE_MICROS, WAIT_TOLERANCE * truth.p99());
+        return Math.abs(rejected - truth.rejected) <= REJECTION_TOLERANCE * truth.submitted && hasWaitsCloseTo(truth);
+    }
+
+    boolean hasWaitsCloseTo(Figures truth) {
+        return Math.abs(p99() - truth.p99()) <= Math.max(WAIT_TOLERANCE_MICROS, WAIT_TOLERANCE * truth.p99());
     }
 
     /** Whether rejections differ by over a tenth of the tasks, and by more than a race between a few threads explains. */

@@ -30,9 +30,17 @@ final class Predictor {
     }
 
     Figures predict(Proposal proposal) {
-        List<Figures> all = IntStream.range(0, draws(proposal))
+        return middle(replays(proposal));
+    }
+
+    /** One for each draw. */
+    List<Figures> replays(Proposal proposal) {
+        return IntStream.range(0, draws(proposal))
                 .mapToObj(seed -> new Replay(traffic, proposal, usefulThreads, seed).play())
                 .toList();
+    }
+
+    static Figures middle(List<Figures> all) {
         return new Figures(
                 all.get(0).submitted(),
                 middle(all, Figures::rejected).rejected(),

@@ -1,6 +1,7 @@
 package io.pooltrace.analysis.whatif;
 
 import io.pooltrace.recording.text.Text;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
@@ -28,7 +29,8 @@ public final class WhatIf {
         CompletableFuture<Figures> replayed = CompletableFuture.supplyAsync(
                 new Replay(traffic, Proposal.AS_RECORDED, Integer.MAX_VALUE, 0)::playAsFarAsRecorded);
         Proposal proposal = maxWaitMicros == null ? asked : new Search(traffic, asked, maxWaitMicros, predictor).run();
-        Figures predicted = predictor.predict(proposal);
+        List<Figures> draws = predictor.replays(proposal);
+        Figures predicted = Predictor.middle(draws);
         Sizing recorded = traffic.sizing(Proposal.AS_RECORDED);
         Sizing sizing = traffic.sizing(proposal);
         boolean inTwoSteps = sizing.queue() != recorded.queue() && sizing.differsBeyondQueue(recorded);
@@ -42,7 +44,7 @@ public final class WhatIf {
                 predicted,
                 maxWaitMicros,
                 inTwoSteps ? predictor.predict(proposal.withQueue(recorded.queue())) : null,
-                Caveats.of(traffic, cpu, seen, proposal, predicted));
+                Caveats.of(traffic, cpu, seen, proposal, draws));
     }
 
     private void check(Proposal asked) {

@@ -72,6 +72,25 @@ class WhatIfTest {
     }
 
     @Test
+    void aWaitThatRestsOnAFewLongDrawsIsSaidToBeChance() {
+        for (int i = 0; i < 40; i++) {
+            script.task("Pay", 200_000L * i, 0, i % 8 == 0 ? 100_000 : 1000);
+        }
+        for (int i = 1; i <= 20; i++) {
+            script.rejected("Pay", 200_000L * 39 + i, RejectReason.FULL);
+        }
+        WhatIf whatIf = script.read();
+
+        assertThat(whatIf.answer(new Proposal(null, null, 99, null, 1), null).caveats())
+                .extracting(Caveat::id)
+                .containsExactly("by-chance", "drawn-run-times");
+        assertThat(whatIf.answer(new Proposal(30, 30, 99, null, 1), null).caveats())
+                .as("with a thread for each, none waits however long they run")
+                .extracting(Caveat::id)
+                .containsExactly("drawn-run-times");
+    }
+
+    @Test
     void aHeavyTailAloneStartsFewSpells() {
         Spells spells = new Spells(new RunTimes());
         SplittableRandom random = new SplittableRandom(7);
