@@ -47,7 +47,9 @@ final class ExistingPools {
     }
 
     private void follow(Object holder, int depth) {
-        if (depth > DEEPEST_WRAPPING || !seen.add(holder)) {
+        // Listing a class's fields loads their types, and our own threads hold no worker.
+        boolean ours = holder.getClass().getClassLoader() == ExistingPools.class.getClassLoader();
+        if (ours || depth > DEEPEST_WRAPPING || !seen.add(holder)) {
             return;
         }
         Object pool = StockWorkers.poolOf(holder);

@@ -45,6 +45,7 @@ class ModuleOrderTest {
                         "io.pooltrace.capture..",
                         "io.pooltrace.pool..",
                         "java.lang",
+                        "java.lang.annotation",
                         "java.lang.ref",
                         "java.lang.reflect",
                         "java.util",

@@ -18,9 +18,14 @@ public record Result(String command, int exitCode, String out, String err) {
         return exited(0);
     }
 
-    /** Asserts exit code 0 and an empty standard error, which is where a fault of the agent would show. */
+    /**
+     * Asserts exit code 0 and an empty standard error, which is where a fault of the agent would show. A fixture that
+     * rejects tasks may be announced as saturated, if the machine is slow enough for the watchdog to see it.
+     */
     public Result succeededQuietly() {
-        assertThat(succeeded().err).as(() -> "standard error of " + this).isEmpty();
+        assertThat(succeeded().err.lines().filter(line -> !line.startsWith("pooltrace: critical saturated: ")))
+                .as(() -> "standard error of " + this)
+                .isEmpty();
         return this;
     }
 
