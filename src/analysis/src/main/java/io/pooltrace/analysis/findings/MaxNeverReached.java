@@ -30,7 +30,7 @@ final class MaxNeverReached implements Rule {
         List<Stretch> episodes =
                 pool.episodes(window -> isHeldBack(window) && Stretch.longestWait(window) >= LONG_WAIT);
         // Where the queue did fill, the maximum is in use, and waiting before that is the design.
-        if (episodes.isEmpty() || pool.windows.stream().anyMatch(MaxNeverReached::grew)) {
+        if (episodes.isEmpty() || pool.windows.stream().anyMatch(window -> grew(window) || filled(pool, window))) {
             return;
         }
         long delayed = episodes.stream().mapToLong(MaxNeverReached::delayed).sum();
@@ -74,6 +74,7 @@ final class MaxNeverReached implements Rule {
     private static boolean isHeldBack(Window window) {
         int base = base(window.settings());
         return window.settings().max() > base
+                && window.peak().workers() <= base
                 && window.peak().busy() >= base
                 && window.peak().depth() > 0;
     }
@@ -81,6 +82,11 @@ final class MaxNeverReached implements Rule {
     private static boolean grew(Window window) {
         return window.counts().get(Counter.NON_CORE_THREADS_CREATED) > 0
                 && window.peak().workers() > base(window.settings());
+    }
+
+    /** The growth itself may be out of sight, before an attach or before the span that was asked for. */
+    private static boolean filled(Subject pool, Window window) {
+        return pool.capacity() > 0 && window.peak().depth() >= pool.capacity();
     }
 
     private static long delayed(Stretch episode) {

@@ -164,6 +164,14 @@ class DiagnosisTest {
     }
 
     @Test
+    void aPoolThatGrewBeforeTheRecordingIsNotSaidToStayAtItsCoreSize() {
+        story.pool("full", 2, 4, 20).run(MINUTE, SECOND, 65, 100);
+        story.pool("roomy", 2, 4, 10_000).run(SECOND, SECOND, 200, 100).run(MINUTE, SECOND, 40, 100);
+
+        assertThat(only().id()).isEqualTo("saturated");
+    }
+
+    @Test
     void lostEventsAreOwnedUpTo() {
         orders().count(Counter.LOST, 1_200).run(5 * SECOND, SECOND, 900, 20);
 

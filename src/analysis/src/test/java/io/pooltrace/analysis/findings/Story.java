@@ -76,6 +76,11 @@ final class Story {
             return this;
         }
 
+        Pool policy(String name) {
+            settings = new Settings(settings.core(), settings.max(), MINUTE, false, name);
+            return this;
+        }
+
         /** Adds to the next window. */
         Pool count(Counter counter, long amount) {
             extra[counter.ordinal()] += amount;
