@@ -37,6 +37,18 @@ public record PoolInfo(
         return queueClass.startsWith("org.apache.tomcat.");
     }
 
+    /** Whether the queue is one of the JDK's that are first in, first out and refuse a task only when full. */
+    public boolean hasPlainQueue() {
+        return switch (queueClass) {
+            case "java.util.concurrent.ArrayBlockingQueue",
+                    "java.util.concurrent.LinkedBlockingQueue",
+                    "java.util.concurrent.LinkedBlockingDeque",
+                    "java.util.concurrent.LinkedTransferQueue",
+                    "java.util.concurrent.SynchronousQueue" -> true;
+            default -> false;
+        };
+    }
+
     public PoolInfo named(String newName) {
         return new PoolInfo(
                 id, series, newName, site, inPlaceReason, poolClass, queueClass, queueCapacity, scheduled, owner);

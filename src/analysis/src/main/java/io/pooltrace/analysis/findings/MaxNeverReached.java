@@ -62,7 +62,7 @@ final class MaxNeverReached implements Rule {
                 .under(settings)
                 .advice("Raise " + Phrases.sizeSetting(pool)
                         + ", with allowCoreThreadTimeOut(true) if idle threads should retire;"
-                        + " or shorten the queue. Try " + Phrases.whatIf(pool, "--core " + size) + ".");
+                        + " or shorten the queue." + Phrases.tryWhatIf(pool, "--core " + size));
         found.add(draft.timed().explains(pool.id(), QueueGrowing.ID));
     }
 

@@ -169,17 +169,17 @@ final class Overload {
                     + ".";
         } else if (isBurst() && all.counts().get(Counter.REJECTED) > 0) {
             long room = Math.max(0, pool.capacity()) + all.counts().get(Counter.REJECTED);
-            return "Make the queue long enough for the burst, or slow the submitter with CallerRunsPolicy. Try "
-                    + Phrases.whatIf(pool, "--queue " + room) + ".";
+            return "Make the queue long enough for the burst, or slow the submitter with CallerRunsPolicy."
+                    + Phrases.tryWhatIf(pool, "--queue " + room);
         }
         long workers = Math.max(
                 workersNeeded() + workersNeeded() / 4,
                 Math.min(all.peak().workers(), episode.settings().max()) + 1L);
-        return "Give it more workers, or limit what is submitted; a longer queue only adds waiting. Try "
-                + Phrases.whatIf(
+        return "Give it more workers, or limit what is submitted; a longer queue only adds waiting."
+                + Phrases.tryWhatIf(
                         pool,
                         "--core " + workers + " --max "
-                                + Math.max(workers, episode.settings().max())) + ".";
+                                + Math.max(workers, episode.settings().max()));
     }
 
     private static String duration(double micros) {

@@ -151,10 +151,14 @@ final class Phrases {
         return "corePoolSize";
     }
 
-    /** The command that tries other settings on the recorded traffic. */
-    static String whatIf(Subject pool, String options) {
+    /** A further sentence with the command that tries other settings, or nothing for a pool that it would decline. */
+    static String tryWhatIf(Subject pool, String options) {
+        if (pool.isShared() || !(pool.info().hasPlainQueue() || pool.isTomcat())) {
+            return "";
+        }
         boolean plain =
                 pool.name().chars().allMatch(c -> Character.isLetterOrDigit(c) || c == '-' || c == '.' || c == '_');
-        return "`pooltrace what-if --pool " + (plain ? pool.name() : Integer.toString(pool.id())) + " " + options + "`";
+        return " Try `pooltrace what-if --pool " + (plain ? pool.name() : Integer.toString(pool.id())) + " " + options
+                + "`.";
     }
 }

@@ -96,8 +96,7 @@ final class SlowDownstreamPool implements Rule {
                 .evidence("A task of " + parent.name() + " ran for " + Text.duration(runTime(focus) / finished)
                         + " on average, and for " + Text.duration(waited / finished) + " of that its child was queued.")
                 .advice("Give " + child.name() + " more workers, or make its tasks faster; more threads in "
-                        + parent.name() + " would only wait too. Try " + Phrases.whatIf(child, sizeFor(child, focus))
-                        + ".");
+                        + parent.name() + " would only wait too." + Phrases.tryWhatIf(child, sizeFor(child, focus)));
         if (!below.isEmpty()) {
             Window all = below.merged();
             draft.evidence(child.name() + " had " + Text.count(all.peak().workers(), "worker") + ", ran a task in "

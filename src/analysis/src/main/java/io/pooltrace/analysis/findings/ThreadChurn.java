@@ -51,8 +51,8 @@ final class ThreadChurn implements Rule {
                             + " ends them just before they are needed again")
                     .blame(pool.info().site())
                     .advice(
-                            "Make the keep-alive longer than the gaps between tasks (60s is usual), or keep core threads. Try "
-                                    + Phrases.whatIf(pool, "--keep-alive 60s") + ".");
+                            "Make the keep-alive longer than the gaps between tasks (60s is usual), or keep core threads."
+                                    + Phrases.tryWhatIf(pool, "--keep-alive 60s"));
         }
         found.add(draft.under(all.settings()));
     }

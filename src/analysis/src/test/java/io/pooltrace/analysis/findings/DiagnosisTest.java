@@ -172,6 +172,22 @@ class DiagnosisTest {
     }
 
     @Test
+    void whatIfIsSuggestedOnlyForAQueueThatItCanReplay() {
+        story.pool("plain", 2, 16, UNBOUNDED).run(MINUTE, SECOND, 30, 100);
+        story.pool("ranked", 2, 16, UNBOUNDED, "java.util.concurrent.PriorityBlockingQueue")
+                .run(MINUTE, SECOND, 30, 100);
+        story.pool("own", 8, 8, 100, "com.shop.ScalingQueue").run(MINUTE, SECOND, 900, 20);
+
+        assertThat(story.diagnose().findings())
+                .hasSize(3)
+                .filteredOn(finding -> finding.advice().contains("what-if"))
+                .singleElement()
+                .extracting(Finding::advice)
+                .asString()
+                .endsWith("shorten the queue. Try `pooltrace what-if --pool plain --core 16`.");
+    }
+
+    @Test
     void lostEventsAreOwnedUpTo() {
         orders().count(Counter.LOST, 1_200).run(5 * SECOND, SECOND, 900, 20);
 
