@@ -2,6 +2,7 @@ package io.pooltrace.analysis.findings;
 
 import io.pooltrace.recording.Counter;
 import io.pooltrace.recording.Gauges;
+import io.pooltrace.recording.PoolInfo;
 import io.pooltrace.recording.Settings;
 import io.pooltrace.recording.Summary.Window;
 import io.pooltrace.recording.text.Text;
@@ -79,17 +80,26 @@ final class Refusals {
         return missing;
     }
 
+    /** How many tasks the application's own handler took that were not seen again. */
+    long outOfSight() {
+        return Math.max(0, pool.total(Counter.HANDED_OVER) - pool.total(Counter.REQUEUED));
+    }
+
     /** Says what became of the tasks. */
     void describe(Draft draft, List<Stretch> episodes, Stretch focus) {
         Settings settings = focus.settings();
         long lost = neverRan(episodes);
         draft.under(settings);
         if (lost == 0) {
-            draft.evidence("None was lost: " + settings.policy() + " ran or queued them, which slows the submitter.");
+            // Forcing a task into an unbounded queue holds nobody up.
+            boolean slows = pool.capacity() != PoolInfo.UNBOUNDED || pool.total(Counter.RAN_ON_CALLER) > 0;
+            draft.evidence("None was lost: " + settings.policy() + " ran or queued them"
+                    + (slows ? ", which slows the submitter." : "."));
         } else if (lost < count(episodes)) {
-            draft.evidence(Text.count(lost) + " of them never ran; the others ran after all.");
+            draft.evidence(Text.count(lost) + " of them " + (outOfSight() > 0 ? "were not seen to run" : "never ran")
+                    + "; the others ran after all.");
         }
-        if (lost > 0 && pool.total(Counter.HANDED_OVER) > pool.total(Counter.REQUEUED)) {
+        if (lost > 0 && outOfSight() > 0) {
             draft.caveat("The handler " + settings.policy()
                     + " took tasks without an exception. Whether it ran, kept or dropped them cannot be seen.");
         }

@@ -40,7 +40,8 @@ final class Saturated implements Rule {
         Window all = focus.merged();
         long rejected = Refusals.count(episodes);
         long lost = refusals.neverRan(episodes);
-        boolean grave = lost - pool.total(Counter.DISCARDED) >= CRITICAL_TASKS
+        // What the application's own handler took may well have run, on the caller or in another pool.
+        boolean grave = lost - pool.total(Counter.DISCARDED) - refusals.outOfSight() >= CRITICAL_TASKS
                 && episodes.stream().anyMatch(Saturated::isGrave);
         Severity severity = lost == 0 ? Severity.NOTE : grave ? Severity.CRITICAL : Severity.WARNING;
         String what = pool.name() + " rejected " + Text.count(rejected, "task");
@@ -59,7 +60,7 @@ final class Saturated implements Rule {
             draft.shortfall = (double) Refusals.forRoom(all) / Math.max(1, focus.count(Counter.SUBMITTED));
             draft.advice(
                     lost == 0
-                            ? "Nothing, if the submitter may wait. Otherwise: " + overload.remedy()
+                            ? "Nothing, if the delay does no harm. Otherwise: " + overload.remedy()
                             : overload.remedy());
         }
         draft.evidence(Text.percent(

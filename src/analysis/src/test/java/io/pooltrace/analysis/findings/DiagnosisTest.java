@@ -188,6 +188,26 @@ class DiagnosisTest {
     }
 
     @Test
+    void tasksThatAHandlerTookOutOfSightAreNotCertainLosses() {
+        orders().policy("Overflow").count(Counter.HANDED_OVER, 29_900).run(MINUTE, SECOND, 900, 20);
+
+        assertThat(only().summary()).startsWith("orders rejected 29,900 tasks");
+        assertThat(only().severity()).isEqualTo(Severity.WARNING);
+        assertThat(only().caveats()).singleElement().asString().endsWith("cannot be seen.");
+    }
+
+    @Test
+    void aHandlerThatForcesTasksIntoAnUnboundedQueueSlowsNobody() {
+        story.pool("write", 8, 8, UNBOUNDED, "com.shop.ScalingQueue")
+                .policy("ForceQueue")
+                .count(Counter.REJECTED, 90)
+                .count(Counter.REQUEUED, 90)
+                .run(MINUTE, SECOND, 100, 20);
+
+        assertThat(only().evidence()).contains("None was lost: ForceQueue ran or queued them.");
+    }
+
+    @Test
     void lostEventsAreOwnedUpTo() {
         orders().count(Counter.LOST, 1_200).run(5 * SECOND, SECOND, 900, 20);
 
