@@ -98,8 +98,7 @@ public record Diagnosis(List<Finding> findings, boolean healthy, String verdict,
                     + " built by one line.");
         }
         if (pool.info().site() == null && pool.run.history.info().attached()) {
-            draft.caveat(
-                    "The pool was built before pooltrace attached, so that line, and what happened before, are unknown.");
+            draft.caveat("The pool was built before pooltrace attached, so its site and its earlier life are unknown.");
         }
     }
 }

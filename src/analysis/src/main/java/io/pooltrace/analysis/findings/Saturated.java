@@ -53,8 +53,7 @@ final class Saturated implements Rule {
         } else {
             boolean allBusy =
                     pool.isShared() || all.peak().busy() >= focus.settings().max();
-            draft.what +=
-                    allBusy ? " with " + Phrases.allWorkers(focus.settings().max()) + " busy" : " with its queue full";
+            draft.what += allBusy ? " with " + workers(episodes, focus) + " busy" : " with its queue full";
             Overload overload = new Overload(pool, focus);
             overload.explain(draft);
             draft.shortfall = (double) Refusals.forRoom(all) / Math.max(1, focus.count(Counter.SUBMITTED));
@@ -72,6 +71,17 @@ final class Saturated implements Rule {
                         : ", and accepted tasks waited up to " + Text.duration(focus.longestWait()) + "."));
         refusals.describe(draft, episodes, focus);
         return draft.explains(pool.id(), QueueGrowing.ID, StuckTask.ID, ThreadChurn.ID);
+    }
+
+    /** Gives no number if the pool went on rejecting across a resize. The window of the resize itself has both sizes. */
+    private static String workers(List<Stretch> episodes, Stretch focus) {
+        int max = focus.settings().max();
+        long atOtherSizes = episodes.stream()
+                .flatMap(episode -> episode.windows().stream())
+                .filter(window ->
+                        Refusals.forRoom(window) > 0 && window.settings().max() != max)
+                .count();
+        return atOtherSizes > 1 ? "all its workers" : Phrases.allWorkers(max);
     }
 
     private static boolean isGrave(Stretch episode) {

@@ -208,6 +208,13 @@ class DiagnosisTest {
     }
 
     @Test
+    void rejectionsOnBothSidesOfAResizeAreNotAllPutDownToOneSize() {
+        orders().run(MINUTE, SECOND, 900, 20).resize(16, 16).run(5 * SECOND, SECOND, 900, 20);
+
+        assertThat(only().summary()).startsWith("orders rejected 30,400 tasks with all its workers busy");
+    }
+
+    @Test
     void lostEventsAreOwnedUpTo() {
         orders().count(Counter.LOST, 1_200).run(5 * SECOND, SECOND, 900, 20);
 
