@@ -39,11 +39,14 @@ final class ThreadExplosion implements Rule {
         Window all = focus.merged();
         int now = pool.series.gauges().workers();
         Suspect suspect = Suspect.among(all.kinds(), Load::submitted);
+        WorkerSample sample = pool.busiestSample(focus);
+        boolean virtual = sample != null && sample.groups().stream().anyMatch(ThreadExplosion::isVirtual);
+        int peak = all.peak().workers();
         Draft draft = new Draft(
                         ID,
-                        all.peak().workers() >= CRITICAL ? Severity.CRITICAL : Severity.WARNING,
+                        virtual ? Severity.NOTE : peak >= CRITICAL ? Severity.CRITICAL : Severity.WARNING,
                         pool,
-                        pool.name() + " grew to " + Text.count(all.peak().workers(), "thread"))
+                        pool.name() + " grew to " + Text.count(peak, virtual ? "virtual thread" : "thread"))
                 .during(episodes, focus)
                 .because("it starts one for every task that finds none free, and its maximum is "
                         + Text.limit(all.settings().max()))
@@ -58,13 +61,17 @@ final class ThreadExplosion implements Rule {
                                 + " Put a timeout on what the tasks wait for.");
         draft.ongoing = pool.isOpen() && now - all.settings().core() >= MANY_AND_RISING;
         draft.shareOf(suspect, "arrivals");
-        WorkerSample sample = pool.busiestSample(focus);
         if (sample != null) {
             WorkerGroup group = sample.groups().get(0);
             draft.evidence("A sample found " + Phrases.where(group, sample) + ".")
                     .blame(group.frame(), group.stack());
         }
         found.add(draft.under(all.settings()).explains(pool.id(), ThreadChurn.ID, StuckTask.ID, Saturated.ID));
+    }
+
+    /** Virtual threads are meant to come in thousands. Only their stacks tell them from others in a recording. */
+    private static boolean isVirtual(WorkerGroup group) {
+        return group.stack().stream().anyMatch(frame -> frame.startsWith("java.lang.VirtualThread.park"));
     }
 
     private static long extra(Window window) {

@@ -33,6 +33,23 @@ class DiagnosisTest {
         return story.pool("orders", 8, 8, 100);
     }
 
+    private static WorkerGroup inIo(int workers, String frame, List<String> stack) {
+        Wait socket = new Wait(WaitKind.IO, false, null, null, null, null);
+        return new WorkerGroup(
+                workers,
+                frame,
+                stack,
+                "http-1",
+                7,
+                TaskKind.UNKNOWN,
+                0,
+                SECOND / 2,
+                0,
+                0,
+                Thread.State.RUNNABLE,
+                socket);
+    }
+
     @Test
     void aCalmWeekIsHealthyAndSaysWhatWasChecked() {
         orders().run(6 * DAY, HOUR, 100, 20).run(23 * HOUR, MINUTE, 300, 20).run(HOUR, SECOND, 100, 20);
@@ -215,6 +232,18 @@ class DiagnosisTest {
     }
 
     @Test
+    void thousandsOfVirtualThreadsAreOnlyANote() {
+        Story.Pool calls = story.pool("calls", 0, 2_000, 0).run(MINUTE, SECOND, 900, 2_000);
+        assertThat(only().severity()).isEqualTo(Severity.CRITICAL);
+
+        List<String> stack = List.of("java.lang.VirtualThread.parkNanos(VirtualThread.java:787)", Story.SUBMIT_SITE);
+        story.add(new WorkerSample(
+                SECOND, 2 * SECOND, calls.info, 2_000, 0, 0, List.of(inIo(1_800, Story.SUBMIT_SITE, stack))));
+        assertThat(only().severity()).isEqualTo(Severity.NOTE);
+        assertThat(only().summary()).startsWith("calls grew to 2,000 virtual threads");
+    }
+
+    @Test
     void lostEventsAreOwnedUpTo() {
         orders().count(Counter.LOST, 1_200).run(5 * SECOND, SECOND, 900, 20);
 
@@ -245,20 +274,7 @@ class DiagnosisTest {
         String frame = "com.shop.OrderService.quote(OrderService.java:88)";
         Story.Pool http = story.pool("http-nio-exec", 200, 200, UNBOUNDED, "org.apache.tomcat.util.threads.TaskQueue");
         http.run(MINUTE, SECOND, 500, 20).run(MINUTE, SECOND, 500, 800);
-        Wait socket = new Wait(WaitKind.IO, false, null, null, null, null);
-        WorkerGroup group = new WorkerGroup(
-                187,
-                frame,
-                List.of(frame),
-                "http-1",
-                7,
-                TaskKind.UNKNOWN,
-                0,
-                SECOND / 2,
-                0,
-                0,
-                Thread.State.RUNNABLE,
-                socket);
+        WorkerGroup group = inIo(187, frame, List.of(frame));
         story.add(new WorkerSample(MINUTE, 90 * SECOND, http.info, 200, 0, 7_000, List.of(group)));
 
         assertThat(only().id()).isEqualTo("saturated");
