@@ -46,7 +46,14 @@ public final class RunOptions {
         if (path.toString().equals(DEFAULT_DIR) && Files.notExists(path)) {
             throw new BadInput("no recording: " + path.toAbsolutePath() + " does not exist. Name a run or its folder,"
                     + " or record one with java -javaagent:pooltrace.jar");
+        } else if (isPid(path)) {
+            throw new BadInput("there is no folder " + path + ". If that is a process id, `pooltrace top " + path
+                    + " --once` names its run folder");
         }
         return path;
+    }
+
+    public static boolean isPid(Path path) {
+        return path.toString().matches("\\d{1,18}") && Files.notExists(path);
     }
 }

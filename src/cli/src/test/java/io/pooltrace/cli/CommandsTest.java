@@ -184,6 +184,9 @@ class CommandsTest {
         Output.of("task", run).isRefusal("is not a task id");
         Output.of("bundle", run, "-o", scratch.resolve("no/such")).isRefusal("there is no folder");
         Output.of("top", Integer.MAX_VALUE).isRefusal("there is no process");
+        Output.of("diagnose", 4242).isRefusal("`pooltrace top 4242 --once` names its run folder");
+        Output.of("tune", Integer.MAX_VALUE, "--pool", "orders", "--queue", 100)
+                .isRefusal("a queue's capacity cannot be changed");
         Output.of("pool").isRefusal("unknown command 'pool'; did you mean pools?");
         Output.of().isRefusal("Usage: pooltrace");
     }

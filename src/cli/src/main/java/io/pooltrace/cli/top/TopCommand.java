@@ -12,7 +12,6 @@ import io.pooltrace.cli.Terminals;
 import io.pooltrace.recording.PoolInfo;
 import io.pooltrace.recording.store.Recording;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.BiPredicate;
@@ -51,7 +50,7 @@ public final class TopCommand implements Subcommand {
 
     @Override
     public int run(Io io) throws IOException {
-        boolean pid = target.toString().matches("\\d{1,18}") && Files.notExists(target);
+        boolean pid = RunOptions.isPid(target);
         Recording recording =
                 pid ? LiveRuns.of(Long.parseLong(target.toString())) : Recording.open(RunOptions.existing(target));
         try (Run run = new Run(io, recording)) {

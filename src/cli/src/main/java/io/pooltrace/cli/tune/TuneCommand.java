@@ -42,11 +42,19 @@ public final class TuneCommand implements Subcommand {
             description = "How long a spare worker may idle, as in 30s.")
     private @Nullable Long keepAliveMicros;
 
+    /** People carry it over from what-if. */
+    @Option(names = "--queue", hidden = true)
+    private @Nullable String queue;
+
     @Mixin
     private JsonOption json = new JsonOption();
 
     @Override
     public int run(Io io) throws IOException {
+        if (queue != null) {
+            throw new BadInput(
+                    "a queue's capacity cannot be changed while the JVM runs; --core, --max and --keep-alive can. Nothing was changed");
+        }
         Target target = Target.of(pid);
         Message reply = target.ask("tune", request());
         Change change = new Change(
