@@ -14,6 +14,9 @@ final class Review {
     /** The findings that account for rejections. */
     private static final Set<String> ON_REJECTIONS = Set.of(Saturated.ID, RejectedWhileIdle.ID, SubmitAfterShutdown.ID);
 
+    /** A task counts as stuck after three seconds, and the sample that shows it can be a look or two behind. */
+    private static final long ENOUGH_WATCHING = 5 * Subject.SECOND;
+
     private final Facts run;
     private final List<Series> chosen;
     private final List<Finding> findings;
@@ -92,6 +95,12 @@ final class Review {
         }
         if (run.history.info().attached()) {
             lines.add("pooltrace attached to a running JVM, and knows nothing of the time before.");
+            long watched = run.end() - run.history.info().start();
+            if (watched < ENOUGH_WATCHING
+                    && chosen.stream().anyMatch(series -> series.gauges().busy() > 0)) {
+                lines.add("It has watched for only " + Text.duration(watched) + ", and a task that is stuck can take "
+                        + Text.duration(ENOUGH_WATCHING) + " to show.");
+            }
         }
         return List.copyOf(lines);
     }

@@ -244,6 +244,17 @@ class DiagnosisTest {
     }
 
     @Test
+    void justAfterAnAttachItIsTooEarlyToRuleOutStuckTasks() {
+        story.attached = true;
+        Story.Pool orders = orders().run(SECOND, SECOND, 100, 20);
+        assertThat(story.diagnose().checked())
+                .contains("It has watched for only 1s, and a task that is stuck can take 5s to show.");
+
+        orders.run(MINUTE, SECOND, 100, 20);
+        assertThat(story.diagnose().checked()).noneMatch(line -> line.contains("watched"));
+    }
+
+    @Test
     void lostEventsAreOwnedUpTo() {
         orders().count(Counter.LOST, 1_200).run(5 * SECOND, SECOND, 900, 20);
 

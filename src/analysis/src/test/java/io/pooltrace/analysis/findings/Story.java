@@ -29,6 +29,8 @@ final class Story {
     private final List<Summary> summaries = new ArrayList<>();
     private final List<Pool> pools = new ArrayList<>();
 
+    boolean attached;
+
     Pool pool(String name, int core, int max, int capacity) {
         return pool(name, core, max, capacity, "java.util.concurrent.LinkedBlockingQueue");
     }
@@ -50,7 +52,7 @@ final class Story {
         for (Pool pool : pools) {
             all.add(new PoolStatus(pool.now, pool.info, 0, pool.settings, 1, pool.gauges, pool.totals));
         }
-        return RunHistory.of(new RunInfo(0, "host", 1, "Main", "17", "0", "UTC", 2, false), all);
+        return RunHistory.of(new RunInfo(0, "host", 1, "Main", "17", "0", "UTC", 2, attached), all);
     }
 
     Diagnosis diagnose() {
