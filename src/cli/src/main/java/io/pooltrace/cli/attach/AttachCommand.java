@@ -77,9 +77,14 @@ public final class AttachCommand implements Subcommand {
                     + (reply.has("folder") ? "" : " It has no pool yet, and so no run folder.");
         }
         long found = reply.number("pools");
-        List<String> names = reply.lines("names").stream().sorted().toList();
-        String listed = found == 0 ? "" : ": " + String.join(", ", names) + (found > names.size() ? " and more" : "");
+        String listed = found == 0 ? "" : ": " + listed(reply.lines("names"), found);
         return "Tracing process " + target.pid() + ". Found " + Text.count(found, "pool") + listed
                 + ". A pool without threads appears at its next use.";
+    }
+
+    /** Each name once, since all pools with the JDK's thread names are just "pool" after an attach. */
+    static String listed(List<String> names, long found) {
+        return String.join(", ", names.stream().distinct().sorted().toList())
+                + (found > names.size() ? " and more" : "");
     }
 }
