@@ -71,7 +71,15 @@ final class Given {
 
     /** Quotes that reach us around the whole, from a unit file or a variable, are dropped. */
     private static String[] pieces(String arguments) {
-        return unquoted(arguments).split(",");
+        StringBuilder text = new StringBuilder(unquoted(arguments));
+        // A semicolon before an option stands for a comma, or a path would swallow "messages=off" without a word.
+        for (int at = text.indexOf(";"); at >= 0; at = text.indexOf(";", at + 1)) {
+            int equals = text.indexOf("=", at);
+            if (equals > 0 && Values.match(text.substring(at + 1, equals), Options.KEYS) != null) {
+                text.setCharAt(at, ',');
+            }
+        }
+        return text.toString().split(",");
     }
 
     private boolean goesOnWith(String piece) {

@@ -10,22 +10,29 @@ final class Spelling {
     private Spelling() {}
 
     static String nearest(String typed, List<String> words) {
-        String plain = Values.plain(typed.substring(0, Math.min(typed.length(), LONGEST)));
         String nearest = words.get(0);
         double best = Double.MAX_VALUE;
         for (String word : words) {
-            String candidate = Values.plain(word);
-            // By share of the longer word, or every long mistake would be nearest to our shortest key.
-            double score = edits(plain, candidate) / (double) Math.max(plain.length(), candidate.length());
-            if (plain.contains(candidate) || candidate.contains(plain)) {
-                score /= 2;
-            }
+            double score = distance(typed, word);
             if (score < best) {
                 best = score;
                 nearest = word;
             }
         }
         return nearest;
+    }
+
+    static boolean isNear(String typed, String word) {
+        return distance(typed, word) <= 0.5;
+    }
+
+    /** From 0 for the same word to 1 for nothing in common. */
+    private static double distance(String typed, String word) {
+        String plain = Values.plain(typed.substring(0, Math.min(typed.length(), LONGEST)));
+        String candidate = Values.plain(word);
+        // By share of the longer word, or every long mistake would be nearest to our shortest key.
+        double share = edits(plain, candidate) / (double) Math.max(plain.length(), candidate.length());
+        return plain.contains(candidate) || candidate.contains(plain) ? share / 2 : share;
     }
 
     /** How many letters must be added, dropped, changed or swapped with a neighbour. */

@@ -42,9 +42,10 @@ final class Values {
     static String oneOf(String value, String... choices) {
         String choice = match(value, List.of(choices));
         if (choice == null) {
-            String nearest =
-                    value.isEmpty() ? "" : "; the nearest is '" + Spelling.nearest(value, List.of(choices)) + "'";
-            throw new IllegalArgumentException("it takes one of " + String.join(", ", choices) + nearest);
+            String nearest = Spelling.nearest(value, List.of(choices));
+            String hint =
+                    !value.isEmpty() && Spelling.isNear(value, nearest) ? "; the nearest is '" + nearest + "'" : "";
+            throw new IllegalArgumentException("it takes one of " + String.join(", ", choices) + hint);
         }
         return choice;
     }

@@ -96,6 +96,20 @@ class OptionsTest {
     }
 
     @Test
+    void aSemicolonBeforeAnOptionSeparatesLikeAComma() {
+        Options options = accepted("dir=/a;b;messages=off; exclude=com.a;com.b;Log=off");
+
+        assertThat(options).extracting("dir", "messages", "log").containsExactly("/a;b", false, "OFF");
+        assertThat(options.exclude).containsExactly("com.a", "com.b");
+    }
+
+    @Test
+    void aValueIsSuggestedOnlyIfItIsLikeWhatWasTyped() {
+        assertThat(read("log=stdot").problems.get(0)).endsWith("; the nearest is 'stdout'");
+        assertThat(read("log=console").problems.get(0)).endsWith("it takes one of file, stderr, stdout, off");
+    }
+
+    @Test
     void paths() {
         assertThat(accepted("dir=~/runs").dir).isEqualTo(System.getProperty("user.home") + "/runs");
         assertThat(accepted("dir='/a,b/c d',log=off").dir).isEqualTo("/a,b/c d");
