@@ -14,6 +14,9 @@
   <description>Tests of the packaged jar in forked JVMs</description>
 
   <properties>
+    <!-- Failsafe does not read -DskipTests itself. -->
+    <skipTests>false</skipTests>
+    <skipITs>${skipTests}</skipITs>
     <agent.jar>${maven.multiModuleProjectDirectory}/agent/target/pooltrace.jar</agent.jar>
     <kotlin.version>2.4.21</kotlin.version>
     <maven.compiler.proc>none</maven.compiler.proc>
