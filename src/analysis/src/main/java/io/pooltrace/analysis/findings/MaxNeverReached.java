@@ -40,7 +40,8 @@ final class MaxNeverReached implements Rule {
         Stretch focus = pool.focus(episodes, Stretch::longestWait);
         Window all = focus.merged();
         Settings settings = focus.settings();
-        boolean notable = delayed >= NOTABLE_SHARE * pool.total(Counter.SUBMITTED)
+        long tasks = Math.max(delayed, Subject.tasksSeen(pool.series));
+        boolean notable = delayed >= NOTABLE_SHARE * tasks
                 || episodes.stream().anyMatch(episode -> episode.longestWait() >= VERY_LONG_WAIT);
         boolean unbounded = pool.capacity() == PoolInfo.UNBOUNDED;
         long size = Math.min(
@@ -56,7 +57,7 @@ final class MaxNeverReached implements Rule {
                 .because("a pool grows only when its queue is full, and this one "
                         + (unbounded ? "is unbounded" : "never was"))
                 .blame(pool.info().site())
-                .evidence(Text.count(delayed) + " of " + Text.count(pool.total(Counter.SUBMITTED), "task")
+                .evidence(Text.count(delayed) + " of " + Text.count(tasks, "task")
                         + " waited over " + Text.duration(LONG_WAIT) + ", and the queue reached "
                         + Text.count(all.peak().depth()) + ".")
                 .under(settings)

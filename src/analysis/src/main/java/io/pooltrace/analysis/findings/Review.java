@@ -74,6 +74,7 @@ final class Review {
         long pools = chosen.stream()
                 .mapToLong(series -> Math.max(1, series.status().totals().get(Counter.POOLS_CREATED)))
                 .sum();
+        long tasks = chosen.stream().mapToLong(Subject::tasksSeen).sum();
         long longestWait = 0;
         for (Series series : chosen) {
             for (Window window : series.windows()) {
@@ -81,11 +82,12 @@ final class Review {
             }
         }
         List<String> lines = new ArrayList<>();
-        lines.add("Checked " + Text.count(pools, "pool") + " and " + Text.count(total(Counter.SUBMITTED), "task")
+        lines.add("Checked " + Text.count(pools, "pool") + " and " + Text.count(tasks, "task")
                 + " over "
                 + Text.duration(run.end() - run.history.start()) + ": " + Text.count(total(Counter.REJECTED))
                 + " rejected, "
-                + Text.count(total(Counter.FAILED)) + " failed, longest wait " + Text.duration(longestWait) + ".");
+                + Text.count(total(Counter.FAILED)) + " failed, "
+                + (longestWait == 0 ? "no wait measured" : "longest wait " + Text.duration(longestWait)) + ".");
         lines.add(
                 "Looked for rejected and dropped tasks, backlogs, deadlocks, stuck tasks, unread exceptions, dead and late schedules,"
                         + " leaked pools and threads, and pools that block the exit.");

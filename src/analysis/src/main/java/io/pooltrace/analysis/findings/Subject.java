@@ -103,6 +103,11 @@ final class Subject {
         return series.total(counter);
     }
 
+    /** A backlog from before an attach, or before the span, is run here though it was not submitted here. */
+    static long tasksSeen(Series series) {
+        return Math.max(series.total(Counter.SUBMITTED), series.total(Counter.COMPLETED));
+    }
+
     /** Whether many pools share these numbers, so that its gauges are sums and belong to no one pool. */
     boolean isShared() {
         return series.status().totals().get(Counter.POOLS_CREATED) > 1;

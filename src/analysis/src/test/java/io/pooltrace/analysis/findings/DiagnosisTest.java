@@ -255,6 +255,22 @@ class DiagnosisTest {
     }
 
     @Test
+    void aBacklogFromBeforeTheSpanCountsAmongItsTasks() {
+        story.pool("async", 2, 16, UNBOUNDED).run(SECOND, SECOND, 2_000, 100).run(MINUTE, SECOND, 0, 100);
+        Diagnosis diagnosis = Diagnosis.of(story.history().between(31 * SECOND + 1, Long.MAX_VALUE));
+
+        assertThat(diagnosis.checked().get(0)).startsWith("Checked 1 pool and 600 tasks");
+        assertThat(diagnosis.findings().get(0).evidence().get(0)).startsWith("600 of 600 tasks waited");
+    }
+
+    @Test
+    void withoutAKnownWaitNoneIsCalledTheLongest() {
+        orders().run(MINUTE, SECOND, 0, 20);
+
+        assertThat(story.diagnose().checked().get(0)).endsWith("0 failed, no wait measured.");
+    }
+
+    @Test
     void lostEventsAreOwnedUpTo() {
         orders().count(Counter.LOST, 1_200).run(5 * SECOND, SECOND, 900, 20);
 
