@@ -50,12 +50,9 @@ final class Admissions {
 
         boolean more = cursor.next();
         if (more && cursor.contextMemo == acting && isDecision(cursor.kind)) {
-            if (cursor.kind == Word.ENQUEUED) {
-                acting.pool.offers.saw(acting, nanos, cursor.nanos, cursor.payload);
-            }
-            return decide(cursor, acting, hash, parent, scratch);
+            return decide(cursor, acting, nanos, hash, parent, scratch);
         }
-        Undecided submission = new Undecided(acting.pool, acting.source(), hash, parent);
+        Undecided submission = new Undecided(acting.pool, acting.source(), nanos, hash, parent);
         submission.task.set(id, scratch.micros, kind, scratch.parentSlot, scratch.trace);
         thread.awaitDecision(submission);
         return more;
@@ -74,10 +71,11 @@ final class Admissions {
                 || (submission.started && cursor.kind != Word.REJECTED)) {
             return cursor.next();
         }
-        return decide(cursor, acting, submission.hash, submission.parent, submission.task);
+        return decide(cursor, acting, submission.nanos, submission.hash, submission.parent, submission.task);
     }
 
-    private boolean decide(LaneCursor cursor, ThreadState.Acting acting, int hash, long parent, Queued task) {
+    private boolean decide(
+            LaneCursor cursor, ThreadState.Acting acting, long submitNanos, int hash, long parent, Queued task) {
         if (cursor.kind == Word.CLOSED) {
             return cursor.next();
         }
@@ -88,8 +86,8 @@ final class Admissions {
         if (cursor.kind == Word.REJECTED) {
             return rejected(cursor, acting, hash, parent, task);
         }
+        acting.pool.offers.saw(acting, submitNanos, cursor.nanos, timeline.reachedNanos(), cursor.payload);
         acting.pool.queue.add(hash, task);
-
         enqueued(acting.pool, acting.source(), parent, task, cursor.payload);
         return cursor.next();
     }
@@ -286,7 +284,6 @@ final class Admissions {
         int inHand = pool.workers + submitters;
         int harmless = pool.probe.queue.cheapSize ? inHand : 0;
         if (cursor.kind == Word.AUDIT_AT_START) {
-
             inHand = Math.max(0, pool.workers - 1) + (pool.offers.mayLag(cursor.nanos) ? submitters : 0);
             harmless = pool.offers.seemsToLag(cursor.nanos, before - cursor.payload) ? submitters : 0;
             harmless += before - cursor.payload > harmless ? lanes.takenEarlier(cursor) : 0;

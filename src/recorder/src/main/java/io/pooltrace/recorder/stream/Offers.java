@@ -28,8 +28,13 @@ final class Offers {
 
     private long takenSince;
 
-    /** Call before the submission is added to the pool's queue model. {@code depth} is -1 if it was not measured. */
-    void saw(ThreadState.Acting acting, long submitNanos, long decisionNanos, int depth) {
+    /**
+     * Call before the submission is added to the pool's queue model.
+     *
+     * @param reachedNanos how far reading had come without meeting the decision, so the offer may be that late
+     * @param depth -1 if it was not measured
+     */
+    void saw(ThreadState.Acting acting, long submitNanos, long decisionNanos, long reachedNanos, int depth) {
         if (decisionNanos > submitNanos) {
             timedUntilNanos = Math.max(timedUntilNanos, decisionNanos);
             return;
@@ -38,7 +43,7 @@ final class Offers {
             rivalNanos = submitNanos;
         }
         lastThread = acting.thread.number;
-        lastNanos = submitNanos;
+        lastNanos = Math.max(submitNanos, reachedNanos);
         overlap = depth < 0 ? 0 : Math.max(0, acting.pool.queue.depth() + 1 - depth);
         takenSince = 0;
     }

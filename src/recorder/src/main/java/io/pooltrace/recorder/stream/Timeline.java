@@ -14,12 +14,18 @@ final class Timeline {
 
     Timeline(long originMillis) {
         origin = originMillis * 1000;
+        latest = origin;
     }
 
     /** The time of the next event. One that was published late takes the time of the one before it. */
     long next(long micros) {
         latest = Math.max(latest, origin + micros);
         return latest;
+    }
+
+    /** On the session's clock. A record from before this was published late. */
+    long reachedNanos() {
+        return (latest - origin) * 1000;
     }
 
     long time(long micros) {

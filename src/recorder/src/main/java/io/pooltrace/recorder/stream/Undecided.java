@@ -6,6 +6,7 @@ import io.pooltrace.recording.Source;
 final class Undecided {
     final PoolState pool;
     final Source source;
+    final long nanos;
     final int hash;
     final long parent;
     final Queued task = new Queued();
@@ -13,9 +14,10 @@ final class Undecided {
     /** Whether a worker has started it, which showed that it was enqueued. */
     boolean started;
 
-    Undecided(PoolState pool, Source source, int hash, long parent) {
+    Undecided(PoolState pool, Source source, long nanos, int hash, long parent) {
         this.pool = pool;
         this.source = source;
+        this.nanos = nanos;
         this.hash = hash;
         this.parent = parent;
     }

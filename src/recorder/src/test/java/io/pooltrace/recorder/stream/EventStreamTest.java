@@ -5,8 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.pooltrace.capture.Capture;
 import io.pooltrace.capture.Fate;
 import io.pooltrace.capture.Origin;
+import io.pooltrace.capture.Pools;
 import io.pooltrace.capture.RejectReason;
 import io.pooltrace.capture.Session;
+import io.pooltrace.capture.Submissions;
 import io.pooltrace.pool.Host;
 import io.pooltrace.pool.Substitution;
 import io.pooltrace.pool.TracedPool;
@@ -23,6 +25,7 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
@@ -166,6 +169,34 @@ class EventStreamTest {
         assertThat(output.events.stream().filter(event -> event.task() != null))
                 .map(event -> event.type().label() + " " + event.task().id())
                 .containsExactly("task-enqueued 1", "task-started 1", "task-finished 1");
+    }
+
+    @Test
+    void aSubmitterThatStallsBeforeItsOfferIsNotTakenForARemoval() throws Exception {
+        LinkedBlockingQueue<Runnable> queue = new LinkedBlockingQueue<>();
+        open(1 << 20, 1, 1, queue, new ThreadPoolExecutor.AbortPolicy());
+        // Enough for the submitter to be at full speed, where it does not time its offers.
+        for (int i = 0; i < 99; i++) {
+            pool.execute(blocked);
+        }
+
+        Submissions.submitting(Pools.find(pool), blocked);
+        // The stall has to outlast what is put down to an ordinary delay.
+        for (long end = session.now() + 110_000_000; session.now() < end; ) {
+            stream.readUntil(session.now(), Long.MAX_VALUE);
+            stream.time();
+        }
+        gate.release();
+        entered.acquire(2);
+        queue.add(blocked);
+        Submissions.enqueued(Pools.find(pool), queue);
+        Counts totals = finish();
+
+        assertThat(output.all(Event.TaskStarted.class))
+                .map(event -> event.task().id())
+                .containsExactlyElementsOf(
+                        LongStream.rangeClosed(1, 100).boxed().toList());
+        assertThat(totals.get(Counter.LEFT_UNSEEN)).isZero();
     }
 
     @Test
