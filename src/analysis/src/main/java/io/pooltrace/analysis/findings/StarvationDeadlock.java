@@ -7,6 +7,7 @@ import io.pooltrace.recording.Evidence.WaitKind;
 import io.pooltrace.recording.Evidence.WorkerGroup;
 import io.pooltrace.recording.Evidence.WorkerSample;
 import io.pooltrace.recording.Span;
+import io.pooltrace.recording.Task;
 import io.pooltrace.recording.text.Text;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -16,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Every worker waits for tasks that only these same workers could run, in one pool or in a cycle of pools. */
 final class StarvationDeadlock implements Rule {
@@ -59,7 +61,38 @@ final class StarvationDeadlock implements Rule {
                 && !sample.groups().isEmpty()
                 && (sampled(sample) >= sample.workers() || pool.heldUntil(sample) - sample.time() >= INFERRED_AFTER)
                 && sample.groups().stream()
-                        .allMatch(group -> group.waits().awaited() != null || waitsForOwnChildren(pool, sample, group));
+                        .allMatch(group ->
+                                awaitedBy(pool, sample, group) != null || waitsForOwnChildren(pool, sample, group));
+    }
+
+    /**
+     * A running stage has let go of its future, and if it is older than the attach, who submitted it is not known either.
+     * That it is a lambda written in the waiting method is a strong hint.
+     */
+    private static @Nullable Awaited awaitedBy(Subject pool, WorkerSample sample, WorkerGroup group) {
+        String frame = group.frame();
+        if (group.waits().awaited() != null
+                || group.waits().kind() != WaitKind.FUTURE
+                || group.task() != Task.NONE
+                || group.stillMicros() == 0
+                || frame == null) {
+            return group.waits().awaited();
+        }
+        String lambdas = lambdasOf(frame);
+        for (Subject other : pool.run.subjects()) {
+            WorkerSample theirs = Timed.at(other.samples, sample.time());
+            for (WorkerGroup runner : theirs == null || other.equals(pool) ? List.<WorkerGroup>of() : theirs.groups()) {
+                if (runner.task() == Task.NONE && runner.stack().stream().anyMatch(line -> line.startsWith(lambdas))) {
+                    return new Awaited(other.info(), false, false, runner.kind().type());
+                }
+            }
+        }
+        return null;
+    }
+
+    /** How javac's names begin for the lambdas in a frame's method, which may be a lambda itself. */
+    private static String lambdasOf(String frame) {
+        return Phrases.method(frame).replaceFirst("\\.(?:lambda\\$)?([^.$]+)(?:\\$\\d+)?$", ".lambda\\$$1\\$");
     }
 
     private static int sampled(WorkerSample sample) {
@@ -93,8 +126,9 @@ final class StarvationDeadlock implements Rule {
         long moment = pool.heldUntil(sample);
         while (!unvisited.isEmpty()) {
             Subject member = unvisited.remove();
-            for (WorkerGroup group : Objects.requireNonNull(members.get(member)).groups()) {
-                Awaited awaited = group.waits().awaited();
+            WorkerSample seen = Objects.requireNonNull(members.get(member));
+            for (WorkerGroup group : seen.groups()) {
+                Awaited awaited = awaitedBy(member, seen, group);
                 Subject next = awaited == null
                         ? member
                         : pool.run.subject(awaited.pool().series());

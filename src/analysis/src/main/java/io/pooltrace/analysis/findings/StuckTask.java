@@ -15,7 +15,11 @@ import io.pooltrace.recording.text.Text;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 
 /** Tasks hold workers with no progress, while others wait or the pool loses one worker after another. */
 final class StuckTask implements Rule {
@@ -110,7 +114,10 @@ final class StuckTask implements Rule {
         Draft draft = new Draft(ID, grave ? Severity.CRITICAL : Severity.WARNING, pool, what)
                 .because(Phrases.place(group) + (ongoing ? " is " : " was ") + Phrases.doing(group))
                 .blame(group.frame(), group.stack())
-                .advice(remedy(group));
+                .advice(
+                        isInLockCycle(group, sample)
+                                ? "These workers hold each other's locks, and none will ever go on. Take the locks in one order everywhere."
+                                : remedy(group));
         if (!delaysOthers(pool, stall)) {
             draft.evidence(
                     "They got stuck one after another, while tasks of the same type finished. When the last is taken, the pool stops.");
@@ -137,6 +144,23 @@ final class StuckTask implements Rule {
             draft.caveat("Samples cannot tell a task that is stuck from one that is slow and still getting on.");
         }
         return draft.timed();
+    }
+
+    private static boolean isInLockCycle(WorkerGroup group, WorkerSample sample) {
+        Map<String, String> holders = new HashMap<>();
+        for (WorkerGroup each : sample.groups()) {
+            String owner = each.waits().owner();
+            // Threads that share a name say nothing about who waits for whom.
+            if (owner != null && !owner.equals(each.thread()) && !each.waits().timed()) {
+                holders.put(each.thread(), owner);
+            }
+        }
+        Set<String> passed = new HashSet<>();
+        String thread = group.thread();
+        while (thread != null && passed.add(thread)) {
+            thread = holders.get(thread);
+        }
+        return thread != null;
     }
 
     private static String remedy(WorkerGroup group) {

@@ -1,6 +1,7 @@
 package io.pooltrace.analysis.findings;
 
 import io.pooltrace.analysis.Load;
+import io.pooltrace.recording.Counter;
 import io.pooltrace.recording.Evidence.WorkerGroup;
 import io.pooltrace.recording.Evidence.WorkerSample;
 import io.pooltrace.recording.Summary.Window;
@@ -51,7 +52,10 @@ final class ThreadExplosion implements Rule {
                 .because("it starts one for every task that finds none free, and its maximum is "
                         + Text.limit(all.settings().max()))
                 .blame(Suspect.siteOf(suspect))
-                .evidence("Up to " + Text.count(all.peak().busy(), "task") + " ran at once"
+                .evidence((focus.count(Counter.NON_CORE_THREADS_CREATED) == 0
+                                ? "It had grown before this span began. Since then up to "
+                                : "Up to ")
+                        + Text.count(all.peak().busy(), "task") + " ran at once"
                         + (all.runs().count() == 0
                                 ? ", and none finished."
                                 : ", for about " + Text.duration(all.runs().percentile(50)) + " each.")

@@ -13,20 +13,17 @@ enum QueueKind {
         if (pool.scheduled()) {
             throw new Declined("it is a scheduled pool, whose tasks start when they are due and not as they arrive");
         }
-        QueueKind kind = switch (pool.queueClass()) {
-            case "java.util.concurrent.ArrayBlockingQueue",
-                    "java.util.concurrent.LinkedBlockingQueue",
-                    "java.util.concurrent.LinkedBlockingDeque",
-                    "java.util.concurrent.LinkedTransferQueue",
-                    "java.util.concurrent.SynchronousQueue" -> PLAIN;
-            case "org.apache.tomcat.util.threads.TaskQueue" -> GROW_FIRST;
-            case "java.util.concurrent.PriorityBlockingQueue", "java.util.concurrent.DelayQueue" ->
-                throw new Declined("its " + pool.queueClass()
-                        + " orders tasks by comparing them, and a recording does not hold how they compare");
-            default ->
-                throw new Declined("its queue is a " + pool.queueClass()
-                        + ", whose order and whose rule for refusing a task are not known");
-        };
+        QueueKind kind = pool.hasPlainQueue()
+                ? PLAIN
+                : switch (pool.queueClass()) {
+                    case "org.apache.tomcat.util.threads.TaskQueue" -> GROW_FIRST;
+                    case "java.util.concurrent.PriorityBlockingQueue", "java.util.concurrent.DelayQueue" ->
+                        throw new Declined("its " + pool.queueClass()
+                                + " orders tasks by comparing them, and a recording does not hold how they compare");
+                    default ->
+                        throw new Declined("its queue's class is " + pool.queueClass()
+                                + ", whose order and whose rule for refusing a task are not known");
+                };
         if (pool.queueCapacity() < 0) {
             throw new Declined("the capacity of its queue was not recorded");
         }

@@ -132,6 +132,11 @@ class AttachIT extends LiveTest {
                 assertThat(finding.path("id").asText()).contains("deadlock");
                 assertFields(finding, "severity=critical");
             });
+            assertThat(where(findings, "id", "starvation-deadlock"))
+                    .map(finding -> finding.path("summary").asText())
+                    .anyMatch(summary -> summary.matches("(front and back|back and front) are deadlocked.*"));
+            assertThat(where(findings, "pool", "ledger").toString()).contains("hold each other's locks");
+            assertThat(where(findings, "pool", "burst").toString()).contains("It had grown before");
         });
         finish(app);
     }
