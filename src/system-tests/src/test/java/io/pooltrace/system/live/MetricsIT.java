@@ -185,7 +185,7 @@ class MetricsIT extends LiveTest {
         Matcher address = listening.matcher(server.err());
         String api = "http://" + (address.find() ? address.group(1) : "") + "/api/v1/";
 
-        eventually(() -> assertThat(Json.parse(get(api + "query?query=pooltrace_busy_workers"))
+        eventually(() -> assertThat(Json.parse(get(api + "query?query=pooltrace_busy_workers%7Bpool=%22reports%22%7D"))
                         .at("/data/result/0/value/1")
                         .asText())
                 .isEqualTo("2"));
