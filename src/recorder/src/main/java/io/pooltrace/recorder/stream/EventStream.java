@@ -326,7 +326,7 @@ public final class EventStream {
         }
         pool.addBusy(busy - pool.busy, readMicros);
         output.audit(pool.probe);
-        if (pool.probe.isTerminated()) {
+        if (pool.seenTerminated) {
             book.close(pool, readMicros);
         }
     }
@@ -334,7 +334,11 @@ public final class EventStream {
     private void housekeep() {
         for (Iterator<PoolState> pools = doubted.iterator(); pools.hasNext(); ) {
             PoolState pool = pools.next();
-            if (readMicros > pool.lostUntilMicros) {
+            if (!pool.seenTerminated && pool.probe.isTerminated()) {
+                // The probe speaks of the present, so the pool's last records may be still unread.
+                pool.seenTerminated = true;
+                pool.lostUntilMicros = session.now() / 1000;
+            } else if (readMicros > pool.lostUntilMicros) {
                 pools.remove();
                 repair(pool);
             }

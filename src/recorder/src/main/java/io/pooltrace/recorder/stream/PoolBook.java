@@ -194,7 +194,8 @@ final class PoolBook {
     void sweep(long micros) {
         Pools.expunge();
         for (PoolState pool : new ArrayList<>(open)) {
-            if (pool.probe.refersTo(null)) {
+            // One that terminated is closed once its last records, which may be newer than this, have been read.
+            if (pool.probe.refersTo(null) && !pool.probe.isTerminated()) {
                 close(pool, micros);
             }
         }

@@ -61,6 +61,9 @@ final class PoolState {
     long lostSeen;
     long lostUntilMicros;
 
+    /** Whether its probe has said so while it was in doubt. The note of that may be among the lost. */
+    boolean seenTerminated;
+
     /** The tally as of the last report. */
     long[] reported = new long[Series.EXACT];
 

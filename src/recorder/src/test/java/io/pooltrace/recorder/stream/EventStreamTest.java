@@ -210,6 +210,31 @@ class EventStreamTest {
     }
 
     @Test
+    void aPoolThatLostEventsIsNotClosedBeforeItsLastRecordsAreRead() throws Exception {
+        open(1 << 20, 1, 1, new LinkedBlockingQueue<>(), new ThreadPoolExecutor.AbortPolicy());
+        pool.execute(blocked);
+        pool.execute(NOTHING);
+        entered.acquire();
+        stream.readUntil(session.now(), Long.MAX_VALUE);
+        Pools.find(pool).lose(session, 1);
+        stream.readUntil(session.now(), Long.MAX_VALUE);
+        long afterTheLoss = session.now() + 2000;
+        while (session.now() <= afterTheLoss) {
+            Thread.onSpinWait();
+        }
+        gate.release();
+        pool.shutdown();
+        assertThat(pool.awaitTermination(1, TimeUnit.MINUTES)).isTrue();
+
+        stream.readUntil(afterTheLoss, Long.MAX_VALUE);
+        finish();
+
+        assertThat(output.all(Event.TaskStarted.class))
+                .map(event -> event.task().id())
+                .containsExactly(1L, 2L);
+    }
+
+    @Test
     void withFullBuffersTotalsStayExactAndEveryEventIsRecordedOrCounted() throws Exception {
         open(64 << 10, 2, 2, new LinkedBlockingQueue<>(), new ThreadPoolExecutor.AbortPolicy());
         int tasks = 50_000;
