@@ -194,8 +194,10 @@ final class PoolBook {
     void sweep(long micros) {
         Pools.expunge();
         for (PoolState pool : new ArrayList<>(open)) {
-            // One that terminated is closed once its last records, which may be newer than this, have been read.
-            if (pool.probe.refersTo(null) && !pool.probe.isTerminated()) {
+            if (pool.probe.isTerminated() && !pool.sweptOnce) {
+                // Its last records may be still unread. If the note of its end was lost, the next sweep closes it.
+                pool.sweptOnce = true;
+            } else if (pool.probe.refersTo(null)) {
                 close(pool, micros);
             }
         }

@@ -64,6 +64,9 @@ final class PoolState {
     /** Whether its probe has said so while it was in doubt. The note of that may be among the lost. */
     boolean seenTerminated;
 
+    /** Whether a sweep has passed over it since it terminated. */
+    boolean sweptOnce;
+
     /** The tally as of the last report. */
     long[] reported = new long[Series.EXACT];
 
