@@ -10,6 +10,7 @@ import io.pooltrace.recorder.log.Console;
 import io.pooltrace.recorder.log.Daemons;
 import io.pooltrace.recorder.log.LogConfig;
 import io.pooltrace.recording.Summary;
+import io.pooltrace.recording.Threads;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
@@ -89,7 +90,7 @@ final class Run implements Runnable {
 
     /** The recorder, once it has started. Null if it never did. */
     private @Nullable Recorder awaitRecorder() {
-        Daemons.join(starter, System.nanoTime() + STARTER_WAIT_NANOS);
+        Threads.join(starter, System.nanoTime() + STARTER_WAIT_NANOS);
         return recorder;
     }
 
@@ -98,7 +99,7 @@ final class Run implements Runnable {
     Recorder recorder() {
         if (attached || session.hasPool()) {
             // A JVM worth attaching to may be very short of CPU.
-            Daemons.join(starter, System.nanoTime() + 10 * STARTER_WAIT_NANOS);
+            Threads.join(starter, System.nanoTime() + 10 * STARTER_WAIT_NANOS);
             return recorder;
         }
         return null;

@@ -8,8 +8,8 @@ import io.pooltrace.cli.BadInput;
 import io.pooltrace.cli.live.Message;
 import io.pooltrace.cli.live.Sizes;
 import io.pooltrace.recorder.Recorder;
-import io.pooltrace.recorder.log.Daemons;
 import io.pooltrace.recording.PoolInfo;
+import io.pooltrace.recording.Threads;
 import java.lang.reflect.InvocationTargetException;
 import java.util.ArrayList;
 import java.util.List;
@@ -44,7 +44,7 @@ final class Tuning implements Runnable {
         Tuning tuning = new Tuning(chosen, request);
         Thread thread = tuning.likeAWorker();
         thread.start();
-        Daemons.join(thread, System.nanoTime() + PATIENCE_NANOS);
+        Threads.join(thread, System.nanoTime() + PATIENCE_NANOS);
         if (thread.isAlive()) {
             throw new BadInput("the pool is blocked, in its lock or its thread factory. It is at " + tuning.sizes()
                     + "; the rest of the change follows if it gets free");

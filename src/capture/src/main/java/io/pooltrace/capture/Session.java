@@ -87,7 +87,7 @@ public final class Session {
     }
 
     /**
-     * Asks to be unparked by the next event. A writer reads the request without a fence after publishing, so the
+     * Asks to be unparked by the next event. A writer reads the request just before it publishes, so the
      * reader must look once more, a moment later, before it relies on it.
      */
     public void requestWake() {

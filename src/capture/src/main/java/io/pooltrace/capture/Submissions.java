@@ -101,7 +101,6 @@ public final class Submissions {
      * Records the queue's true size, by which the reader notices what the application did to the queue itself. For a
      * background thread: it may run the application's queue code.
      */
-    @NotInlined
     public static void audit(PoolProbe pool) {
         Session session = Capture.session;
         Object executor = pool.get();

@@ -8,6 +8,7 @@ import io.pooltrace.recorder.log.Daemons;
 import io.pooltrace.recorder.metrics.Metrics;
 import io.pooltrace.recorder.stream.EventStream;
 import io.pooltrace.recording.Summary;
+import io.pooltrace.recording.Threads;
 import java.nio.file.Path;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
@@ -91,7 +92,7 @@ public final class Recorder implements Runnable {
         deadlineNanoTime = deadline;
         ending = how;
         LockSupport.unpark(thread);
-        Daemons.join(thread, deadline);
+        Threads.join(thread, deadline);
         if (!finished) {
             Console.warn("the last flush did not finish in 2 seconds, so the end of the recording may be missing");
         }

@@ -11,7 +11,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Wording that several findings share. */
 final class Phrases {
-    private static final String LAMBDA_METHOD = "lambda$";
     private static final String LAMBDA_CLASS = "$$Lambda";
 
     private static final Set<String> WAITING_HELPERS =
@@ -32,10 +31,7 @@ final class Phrases {
         if (dot < 0) {
             return frame;
         }
-        String name = member.substring(dot + 1);
-        if (name.startsWith(LAMBDA_METHOD) && name.lastIndexOf('$') > LAMBDA_METHOD.length()) {
-            name = name.substring(LAMBDA_METHOD.length(), name.lastIndexOf('$'));
-        }
+        String name = Text.sourceMethod(member.substring(dot + 1));
         int colon = frame.lastIndexOf(':');
         String line = colon > member.length() && frame.endsWith(")") ? frame.substring(colon, frame.length() - 1) : "";
         return ownName(member.substring(0, dot)) + "." + name + line;

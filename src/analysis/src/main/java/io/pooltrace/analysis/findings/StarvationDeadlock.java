@@ -92,7 +92,9 @@ final class StarvationDeadlock implements Rule {
 
     /** How javac's names begin for the lambdas in a frame's method, which may be a lambda itself. */
     private static String lambdasOf(String frame) {
-        return Phrases.method(frame).replaceFirst("\\.(?:lambda\\$)?([^.$]+)(?:\\$\\d+)?$", ".lambda\\$$1\\$");
+        String member = Phrases.method(frame);
+        int name = member.lastIndexOf('.') + 1;
+        return member.substring(0, name) + Text.LAMBDA_METHOD + Text.sourceMethod(member.substring(name)) + "$";
     }
 
     private static int sampled(WorkerSample sample) {

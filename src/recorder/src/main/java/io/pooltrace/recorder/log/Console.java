@@ -2,6 +2,7 @@ package io.pooltrace.recorder.log;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.pooltrace.recording.Threads;
 import io.pooltrace.recording.text.Text;
 import java.io.FileDescriptor;
 import java.util.ArrayDeque;
@@ -52,7 +53,7 @@ public final class Console {
             thread = writer;
         }
         if (thread != null) {
-            Daemons.join(thread, deadlineNanoTime);
+            Threads.join(thread, deadlineNanoTime);
         }
     }
 

@@ -2,7 +2,6 @@ package io.pooltrace.recorder.log;
 
 import java.security.AccessController;
 import java.security.PrivilegedAction;
-import java.util.concurrent.TimeUnit;
 
 /** Threads that inherit nothing of the application's from whichever thread starts them. */
 public final class Daemons {
@@ -17,21 +16,6 @@ public final class Daemons {
         return Runtime.version().feature() > LAST_JAVA_WITH_SECURITY_MANAGER
                 ? maker.run()
                 : AccessController.doPrivileged(maker);
-    }
-
-    /** An interrupt, which may be meant for the application, is kept and does not cut the wait short. */
-    public static void join(Thread thread, long deadlineNanoTime) {
-        boolean interrupted = false;
-        while (thread.isAlive() && deadlineNanoTime - System.nanoTime() > 0) {
-            try {
-                TimeUnit.NANOSECONDS.timedJoin(thread, deadlineNanoTime - System.nanoTime());
-            } catch (InterruptedException e) {
-                interrupted = true;
-            }
-        }
-        if (interrupted) {
-            Thread.currentThread().interrupt();
-        }
     }
 
     private record Maker(String name, Runnable job)

@@ -53,7 +53,6 @@ final class LogFile extends OutputStream {
     }
 
     @Override
-    @NotInlined
     public void write(int value) {
         write(new byte[] {(byte) value}, 0, 1);
     }

@@ -1,6 +1,7 @@
 package io.pooltrace.recorder.log;
 
 import io.pooltrace.recording.Event;
+import io.pooltrace.recording.Threads;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Queue;
@@ -49,7 +50,7 @@ final class LogThread implements Runnable {
     void finish(long deadlineNanoTime) {
         finishing = true;
         LockSupport.unpark(thread);
-        Daemons.join(thread, deadlineNanoTime);
+        Threads.join(thread, deadlineNanoTime);
     }
 
     @Override

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import io.pooltrace.capture.Capture;
 import io.pooltrace.recorder.log.Daemons;
+import io.pooltrace.recording.Threads;
 import io.prometheus.metrics.expositionformats.PrometheusTextFormatWriter;
 import io.prometheus.metrics.model.snapshots.MetricSnapshots;
 import java.io.ByteArrayOutputStream;
@@ -77,7 +78,7 @@ final class Endpoint implements Runnable {
     void close() {
         closed = true;
         selector.wakeup();
-        Daemons.join(thread, System.nanoTime() + CLOSE_NANOS);
+        Threads.join(thread, System.nanoTime() + CLOSE_NANOS);
     }
 
     @Override

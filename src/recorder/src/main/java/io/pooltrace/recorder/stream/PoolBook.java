@@ -149,10 +149,7 @@ final class PoolBook {
 
     @NotInlined
     void touch(PoolState pool) {
-        if (!pool.touched) {
-            pool.touched = true;
-            touched.add(pool);
-        }
+        touched.add(pool);
         if (!pool.inWindow) {
             pool.inWindow = true;
             pool.resumeAt(windowStartMicros);
@@ -226,7 +223,6 @@ final class PoolBook {
             }
         }
         for (PoolState pool : touched) {
-            pool.touched = false;
             pool.touchedWindow = null;
             if (pool.series.statusDue) {
                 pool.series.statusDue = false;

@@ -1,5 +1,6 @@
 package io.pooltrace.recorder.stream;
 
+import io.pooltrace.recording.text.Text;
 import org.jspecify.annotations.Nullable;
 
 /** Names a pool as a person would, and the same in every run: no counter, address or port. */
@@ -85,9 +86,7 @@ final class PoolNames {
         int dot = member.lastIndexOf('.');
         String type = member.substring(member.lastIndexOf('.', dot - 1) + 1, dot);
         String method = member.substring(dot + 1);
-        if (method.startsWith("lambda$") && method.lastIndexOf('$') > "lambda$".length()) {
-            method = method.substring("lambda$".length(), method.lastIndexOf('$'));
-        }
+        method = Text.sourceMethod(method);
         return method.startsWith("<") || method.equals("new") || method.equals("static") ? type : type + "." + method;
     }
 

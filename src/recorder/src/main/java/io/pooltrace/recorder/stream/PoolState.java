@@ -49,10 +49,7 @@ final class PoolState {
     long lastRejectionMicros;
     int rejectionsWhileBusy;
 
-    /** Whether it is on the book's list of pools that did something since the last report. */
-    boolean touched;
-
-    /** The series' window, while it is on that list. */
+    /** The series' window, while it is on the book's list of pools that did something since the last report. */
     @Nullable
     OpenWindow touchedWindow;
 

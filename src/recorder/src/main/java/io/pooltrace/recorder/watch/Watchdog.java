@@ -13,6 +13,7 @@ import io.pooltrace.recording.Event;
 import io.pooltrace.recording.PoolInfo;
 import io.pooltrace.recording.RunInfo;
 import io.pooltrace.recording.Summary;
+import io.pooltrace.recording.Threads;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -127,7 +128,7 @@ public final class Watchdog implements Runnable {
             return;
         }
         exiting.set(how == Summary.Ending.EXITED);
-        Daemons.join(send(stream, true), deadlineNanoTime);
+        Threads.join(send(stream, true), deadlineNanoTime);
         deliver(stream, output);
     }
 

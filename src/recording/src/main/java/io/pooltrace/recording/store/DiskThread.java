@@ -1,5 +1,6 @@
 package io.pooltrace.recording.store;
 
+import io.pooltrace.recording.Threads;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.Objects;
@@ -79,29 +80,14 @@ final class DiskThread extends Thread {
     void finish(Trailer trailer, long deadlineNanoTime) {
         ending = trailer;
         LockSupport.unpark(this);
-        if (!awaitEnd(this, deadlineNanoTime)) {
+        Threads.join(this, deadlineNanoTime);
+        if (isAlive()) {
             tellStall();
         }
         Thread overdue = overdueRetention;
         if (overdue != null) {
-            awaitEnd(overdue, deadlineNanoTime);
+            Threads.join(overdue, deadlineNanoTime);
         }
-    }
-
-    private static boolean awaitEnd(Thread thread, long deadlineNanoTime) {
-        boolean interrupted = false;
-        long left;
-        while (thread.isAlive() && (left = deadlineNanoTime - System.nanoTime()) > 0) {
-            try {
-                thread.join(left / 1_000_000 + 1);
-            } catch (InterruptedException e) {
-                interrupted = true;
-            }
-        }
-        if (interrupted) {
-            Thread.currentThread().interrupt();
-        }
-        return !thread.isAlive();
     }
 
     @Override

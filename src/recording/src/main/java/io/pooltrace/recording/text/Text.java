@@ -5,6 +5,7 @@ import io.pooltrace.recording.PoolInfo;
 /** How numbers and the application's text are shown to people, the same under every locale. */
 public final class Text {
     public static final String UNKNOWN = "unknown";
+    public static final String LAMBDA_METHOD = "lambda$";
 
     private static final long MILLISECOND = 1_000;
     private static final long SECOND = 1_000_000;
@@ -127,6 +128,12 @@ public final class Text {
         }
         long rounded = Math.round(100 * part / whole);
         return rounded == 0 ? "<1%" : rounded == 100 && part < whole ? ">99%" : rounded + "%";
+    }
+
+    /** The method that a lambda was written in: {@code lambda$start$0} gives {@code start}. Any other name stays. */
+    public static String sourceMethod(String method) {
+        boolean lambda = method.startsWith(LAMBDA_METHOD) && method.lastIndexOf('$') > LAMBDA_METHOD.length();
+        return lambda ? method.substring(LAMBDA_METHOD.length(), method.lastIndexOf('$')) : method;
     }
 
     /** A queue's capacity or a pool's maximum size. */
