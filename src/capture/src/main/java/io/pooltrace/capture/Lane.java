@@ -16,6 +16,7 @@ final class Lane extends AtomicInteger {
     private static final int WORDS_A_WRITE = 16;
 
     private static final int OBJECTS_A_WRITE = 8;
+    private static final int WORDS_A_CACHE_LINE = 8;
     private static final long[] NO_WORDS = {};
     private static final Object[] NO_OBJECTS = {};
 
@@ -164,6 +165,10 @@ final class Lane extends AtomicInteger {
         page = freshPage;
         words = freshPage.words;
         objects = freshPage.objects;
+        // Takes all the cache lines at once. Met one by one, each would stall the queue's next atomic update.
+        for (int i = 0; i < Chunk.WORDS; i += WORDS_A_CACHE_LINE) {
+            words[i] = 0;
+        }
         wordCount = 0;
         objectCount = 0;
         events = 0;

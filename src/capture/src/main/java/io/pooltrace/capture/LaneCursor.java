@@ -54,14 +54,56 @@ public final class LaneCursor {
         return advance();
     }
 
+    /**
+     * Whether it stands on the first of two or more plain submissions, none later than {@code untilNanos}, that follow
+     * each other with no change of context and were each enqueued at full speed.
+     */
+    public boolean startsBurst(long untilNanos) {
+        return burstGoesOn(wordIndex + 1, nanos, untilNanos)
+                && (int) words[wordIndex] == Word.ENQUEUED
+                && attachment == null;
+    }
+
+    /** Consumes such submissions up to the last one's decision, and gives their number. */
+    @NotInlined
+    public int takeBurst(long untilNanos, long[] micros, int[] hashes, int[] depths) {
+        int at = wordIndex;
+        long time = nanos;
+        int hash = payload;
+        int size = 0;
+        while (true) {
+            micros[size] = time / 1000;
+            hashes[size] = hash;
+            depths[size++] = Word.payloadOf(words[at++]);
+            if (size == micros.length || !burstGoesOn(at, time, untilNanos)) {
+                break;
+            }
+            time += Word.stepOf(words[at]);
+            hash = Word.payloadOf(words[at++]);
+        }
+        wordIndex = at;
+        kind = Word.ENQUEUED;
+        nanos = time;
+        payload = depths[size - 1];
+        return size;
+    }
+
+    /** A decision at full speed has a step of 0, so the lower half of its word is its kind. */
+    private boolean burstGoesOn(int at, long time, long untilNanos) {
+        return at + 1 < published
+                && Word.kindOf(words[at]) == Word.SUBMIT
+                && (int) words[at + 1] == Word.ENQUEUED
+                && time + Word.stepOf(words[at]) <= untilNanos;
+    }
+
     private boolean advance() {
         while (wordIndex < published || refill()) {
             long word = words[wordIndex++];
-            int wordKind = (int) word & Word.KIND_MASK;
+            int wordKind = Word.kindOf(word);
             if (wordKind < Word.TIME) {
                 kind = wordKind;
-                nanos += (int) word >>> Word.KIND_BITS;
-                payload = (int) (word >> Integer.SIZE);
+                nanos += Word.stepOf(word);
+                payload = Word.payloadOf(word);
                 onRecord = true;
                 return true;
             }
@@ -89,7 +131,7 @@ public final class LaneCursor {
             case Word.TRACE -> trace = (String) takeObject();
             case Word.POLICY -> {
                 policy = (TaskType) takeObject();
-                workers = (int) (word >> Integer.SIZE);
+                workers = Word.payloadOf(word);
             }
             default -> attachment = takeObject();
         }

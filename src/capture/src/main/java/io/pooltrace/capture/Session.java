@@ -123,6 +123,7 @@ public final class Session {
     public void release() {
         for (ThreadProbe thread : threads.values()) {
             thread.memo = null;
+            thread.closeShare();
             thread.ownCursor().contextMemo = null;
         }
         threads.clear();
@@ -158,6 +159,7 @@ public final class Session {
                 into.add(cursor);
             } else if (!alive && threads.remove(entry.getKey(), thread)) {
                 cursor.close();
+                thread.closeShare();
             }
         }
         for (Lane lane : sharedLanes) {

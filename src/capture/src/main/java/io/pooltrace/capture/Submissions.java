@@ -147,7 +147,7 @@ public final class Submissions {
             if (thread.undecided == 0) {
                 return;
             }
-            pool.tally.enqueued.incrementAndGet();
+            thread.countEnqueued(pool.tally);
             Lane lane = decide(pool, thread, 1);
             if (lane != null) {
                 lane.record(Word.ENQUEUED, thread.decisionTime(), pool.queue.freeSize ? queue.size() : -1);

@@ -7,14 +7,30 @@ import org.jspecify.annotations.Nullable;
 
 /** A pool's exact totals. They do not pass through the buffers, so a loss of events leaves them whole. */
 public final class Tally {
+    /** A busy submitter's own count of its enqueues, which spares it an atomic update on a line that others write too. */
+    static final class Share {
+        final Tally tally;
+
+        /** Written by that thread alone. Each write comes before a release store to its lane, so a reader soon sees it. */
+        long enqueued;
+
+        private Share(Tally tally) {
+            this.tally = tally;
+        }
+    }
+
+    /** Those that are in no share. */
     final AtomicLong enqueued = new AtomicLong();
+
     final AtomicLong rejected = new AtomicLong();
     final AtomicLong lost = new AtomicLong();
 
     /** Submissions that were neither enqueued nor rejected, less those decided twice. */
     final AtomicLong otherSubmissions = new AtomicLong();
 
-    // The rest is guarded by this tally's monitor, and changes only when a worker comes or goes.
+    // The rest is guarded by this tally's monitor, and changes only when a worker or a share comes or goes.
+    private final List<Share> shares = new ArrayList<>(0);
+    private long enqueuedInClosedShares;
     private @Nullable WorkerProbe newestWorker;
     private long coreThreads;
     private long nonCoreThreads;
@@ -40,7 +56,10 @@ public final class Tally {
             completed += worker.completed;
             failed += worker.failed;
         }
-        long queued = enqueued.get();
+        long queued = enqueued.get() + enqueuedInClosedShares;
+        for (Share share : shares) {
+            queued += share.enqueued;
+        }
         long refused = rejected.get();
         long submitted = queued + refused + otherSubmissions.get();
         return new long[] {
@@ -55,6 +74,19 @@ public final class Tally {
             failed,
             lost.get()
         };
+    }
+
+    synchronized Share openShare() {
+        Share share = new Share(this);
+        shares.add(share);
+        return share;
+    }
+
+    /** Call once its thread counts in it no more. */
+    synchronized void closeShare(Share share) {
+        enqueuedInClosedShares += share.enqueued;
+        share.enqueued = 0;
+        shares.remove(share);
     }
 
     /** The workers that have not exited. */

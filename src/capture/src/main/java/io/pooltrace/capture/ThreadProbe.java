@@ -15,6 +15,9 @@ public final class ThreadProbe {
 
     private static final long PAUSE_NANOS = 200_000;
 
+    /** A thread takes a share of a tally after this many enqueues outside one, so it changes shares no more often. */
+    private static final int ENQUEUES_FOR_A_SHARE = 1024;
+
     /** For the reader's own use. */
     public @Nullable Object memo;
 
@@ -26,6 +29,8 @@ public final class ThreadProbe {
 
     private @Nullable Lane borrowed;
     private long random;
+    private Tally.@Nullable Share share;
+    private int enqueuesOutsideShare;
 
     /** Its latest clock reading. */
     long nanos;
@@ -131,6 +136,35 @@ public final class ThreadProbe {
     /** The time for a decision. At full speed its place in the thread's own lane must do, to save a clock reading. */
     long decisionTime() {
         return ownLane != null && carefulSteps == 0 ? nanos : tick();
+    }
+
+    void countEnqueued(Tally tally) {
+        Tally.Share mine = share;
+        if (mine != null && mine.tally == tally) {
+            mine.enqueued++;
+        } else {
+            countOutsideShare(tally);
+        }
+    }
+
+    /** A virtual thread gets no share, since nothing tells when it has ended. */
+    @NotInlined
+    private void countOutsideShare(Tally tally) {
+        tally.enqueued.incrementAndGet();
+        if (owner != null && ++enqueuesOutsideShare >= ENQUEUES_FOR_A_SHARE) {
+            enqueuesOutsideShare = 0;
+            closeShare();
+            share = tally.openShare();
+        }
+    }
+
+    /** The reader calls this too, once the thread or the session has ended. */
+    void closeShare() {
+        Tally.Share mine = share;
+        if (mine != null) {
+            share = null;
+            mine.tally.closeShare(mine);
+        }
     }
 
     int nextRandom() {

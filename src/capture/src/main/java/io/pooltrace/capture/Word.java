@@ -68,7 +68,7 @@ public final class Word {
     public static final int OF_FUTURE = 1 << 5;
 
     static final int KIND_BITS = 5;
-    static final int KIND_MASK = (1 << KIND_BITS) - 1;
+    private static final int KIND_MASK = (1 << KIND_BITS) - 1;
     static final long LONGEST_STEP = (1L << (Integer.SIZE - KIND_BITS)) - 1;
 
     private static final int DEEPEST = (1 << 25) - 1;
@@ -76,6 +76,18 @@ public final class Word {
     private static final Fate[] FATES = Fate.values();
 
     private Word() {}
+
+    static int kindOf(long word) {
+        return (int) word & KIND_MASK;
+    }
+
+    static int stepOf(long word) {
+        return (int) word >>> KIND_BITS;
+    }
+
+    static int payloadOf(long word) {
+        return (int) (word >> Integer.SIZE);
+    }
 
     /** How many events a timed record stands for. */
     public static int eventsIn(int kind) {

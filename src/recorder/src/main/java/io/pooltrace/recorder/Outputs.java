@@ -7,8 +7,10 @@ import io.pooltrace.recorder.log.EventLog;
 import io.pooltrace.recorder.metrics.Metrics;
 import io.pooltrace.recorder.stream.Output;
 import io.pooltrace.recorder.watch.Watchdog;
+import io.pooltrace.recording.Burst;
 import io.pooltrace.recording.Event;
 import io.pooltrace.recording.Rejection;
+import io.pooltrace.recording.Relay;
 import io.pooltrace.recording.RunInfo;
 import io.pooltrace.recording.Source;
 import io.pooltrace.recording.Summary;
@@ -54,6 +56,12 @@ final class Outputs implements Output {
     }
 
     @Override
+    public void enqueued(Burst burst) {
+        recording.enqueued(burst);
+        log.enqueued(burst);
+    }
+
+    @Override
     public void rejected(
             long time,
             Source source,
@@ -76,6 +84,12 @@ final class Outputs implements Output {
     public void completed(long time, Source source, long task, TaskKind kind, @Nullable String trace, long runMicros) {
         recording.completed(time, source, task, kind, trace, runMicros);
         log.completed(time, source, task, kind, trace, runMicros);
+    }
+
+    @Override
+    public void relayed(Relay relay) {
+        recording.relayed(relay);
+        log.relayed(relay);
     }
 
     @Override

@@ -200,6 +200,13 @@ public final class Durations {
         }
 
         @NotInlined
+        public void addAll(long[] durations, int count) {
+            for (int i = 0; i < count; i++) {
+                add(durations[i]);
+            }
+        }
+
+        @NotInlined
         private void grow(long duration) {
             if (size < RAW_LIMIT) {
                 raw = Arrays.copyOf(raw, Math.max(8, size * 4));

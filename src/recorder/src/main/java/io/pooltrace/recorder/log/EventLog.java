@@ -2,11 +2,13 @@ package io.pooltrace.recorder.log;
 
 import io.pooltrace.capture.NotInlined;
 import io.pooltrace.capture.Outcome;
+import io.pooltrace.recording.Burst;
 import io.pooltrace.recording.Event;
 import io.pooltrace.recording.EventSink;
 import io.pooltrace.recording.EventType;
 import io.pooltrace.recording.PoolInfo;
 import io.pooltrace.recording.Rejection;
+import io.pooltrace.recording.Relay;
 import io.pooltrace.recording.Source;
 import io.pooltrace.recording.Task;
 import io.pooltrace.recording.TaskKind;
@@ -90,6 +92,21 @@ public final class EventLog implements EventSink {
     }
 
     @Override
+    public void enqueued(Burst burst) {
+        if (burst.lastTime() < secondEnd && budget.isSpent(burst.source.pool().series(), ENQUEUED)) {
+            latest = burst.lastTime();
+            folded[ENQUEUED] += burst.size;
+        } else if (thread != null) {
+            enqueuedOneByOne(burst);
+        }
+    }
+
+    @NotInlined
+    private void enqueuedOneByOne(Burst burst) {
+        EventSink.super.enqueued(burst);
+    }
+
+    @Override
     public void rejected(
             long time,
             Source source,
@@ -118,6 +135,13 @@ public final class EventLog implements EventSink {
             Task done = new Task(task, Task.NONE, kind, trace);
             add(new Event.TaskFinished(
                     time, source.pool(), source.thread(), done, runMicros, Outcome.COMPLETED, null, null));
+        }
+    }
+
+    @Override
+    public void relayed(Relay relay) {
+        if (allEvents) {
+            EventSink.super.relayed(relay);
         }
     }
 

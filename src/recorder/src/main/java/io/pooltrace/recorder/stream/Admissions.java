@@ -46,7 +46,7 @@ final class Admissions {
         long id = again && thread.lastHash == hash ? thread.lastId : Task.NONE;
         int kind = kinds.of(cursor.type, cursor.attachment);
         scratch.set(id, nanos / 1000, kind, parent == Task.NONE ? 0 : thread.parentSlot(), cursor.trace);
-        acting.pool.lastMoveNanos = Math.max(acting.pool.lastMoveNanos, nanos);
+        acting.pool.queueMoved(nanos);
 
         boolean more = cursor.next();
         if (more && cursor.contextMemo == acting && isDecision(cursor.kind)) {
@@ -80,14 +80,12 @@ final class Admissions {
             return cursor.next();
         }
         admit(acting.pool, task);
-        acting.thread.lastId = task.id;
-        acting.thread.lastHash = hash;
-        acting.thread.lastWasRejected = cursor.kind == Word.REJECTED;
+        acting.thread.decided(task.id, hash, cursor.kind == Word.REJECTED);
         if (cursor.kind == Word.REJECTED) {
             return rejected(cursor, acting, hash, parent, task);
         }
-        acting.pool.offers.saw(acting, submitNanos, cursor.nanos, timeline.reachedNanos(), cursor.payload);
         acting.pool.queue.add(hash, task);
+        acting.pool.offers.saw(acting, submitNanos, cursor.nanos, timeline.reachedNanos(), cursor.payload);
         enqueued(acting.pool, acting.source(), parent, task, cursor.payload);
         return cursor.next();
     }
@@ -95,25 +93,28 @@ final class Admissions {
     /** Gives the task its id, unless it has one from before a handler submitted it again. */
     void admit(PoolState pool, Queued task) {
         if (task.id == Task.NONE) {
-            task.id = ++lastId;
-            OpenWindow window = pool.window();
-            window.count(Counter.SUBMITTED);
-            window.load(task.kind).submitted++;
+            task.id = admit(pool, task.kind, 1);
         }
     }
 
+    /** Counts new tasks, and gives the first of their ids. */
+    long admit(PoolState pool, int kind, int count) {
+        OpenWindow window = pool.window();
+        window.count(Counter.SUBMITTED, count);
+        window.load(kind).submitted += count;
+        lastId += count;
+        return lastId - count + 1;
+    }
+
     private void enqueued(PoolState pool, Source source, long parent, Queued task, int measuredDepth) {
-        // A worker may have taken the task before the depth was read, but the queue did hold it.
-        int depth = pool.info.queueCapacity() == 0 ? 0 : Math.max(1, measuredDepth < 0 ? pool.depth() : measuredDepth);
+        int depth = pool.enqueuedAt(measuredDepth, 0);
         pool.window().count(Counter.ENQUEUED);
-        pool.sawDepth(depth);
         output.enqueued(timeline.next(task.micros), source, task.id, parent, kinds.get(task.kind), task.trace, depth);
     }
 
     /** Finds the submission of a task that has left the queue. Its id is none if that is not known. */
     void match(PoolState pool, int hash, long nanos, Queued into) {
-        pool.lastMoveNanos = Math.max(pool.lastMoveNanos, nanos);
-        pool.offers.taken();
+        pool.tasksLeft(1, nanos);
         if (!pool.queue.take(hash, nanos / 1000, into)) {
             matchElsewhere(pool, hash, into);
         }

@@ -42,7 +42,9 @@ public final class EventStream {
     private final Kinds kinds = new Kinds();
     private final PoolBook book;
     private final Admissions admissions;
+    private final Bursts bursts;
     private final Runs runs;
+    private final Relays relays;
     private final Lifecycle lifecycle;
     private final LaneMerge lanes = new LaneMerge();
 
@@ -53,6 +55,9 @@ public final class EventStream {
     private final Set<PoolState> doubted = new HashSet<>();
 
     private boolean inLanes;
+
+    /** Whether the last event read was a finish and start. One that comes alone is not worth a relay. */
+    private boolean afterLeg;
 
     private long readMicros;
     private long windowEndMicros;
@@ -67,7 +72,9 @@ public final class EventStream {
         timeline = new Timeline(session.originMillis);
         book = new PoolBook(output, timeline, kinds, tableBytes);
         admissions = new Admissions(output, timeline, kinds);
+        bursts = new Bursts(output, timeline, kinds, admissions);
         runs = new Runs(output, timeline, kinds, book, admissions);
+        relays = new Relays(output, timeline, kinds);
         lifecycle = new Lifecycle(output, timeline, book);
     }
 
@@ -117,6 +124,7 @@ public final class EventStream {
                 readLanes(
                         Math.min(Math.min(nanos, next + SLICE_NANOS), Math.min(noteNanos, windowEndMicros * 1000) - 1));
                 inLanes = false;
+                relays.end();
             }
         }
         readMicros = Math.max(readMicros, nanos / 1000);
@@ -146,10 +154,15 @@ public final class EventStream {
 
     /** After a failure in {@link #readUntil}: passes over the record that may have been read in part, as lost. */
     public void skipRecord() {
+        lostElsewhere += relays.abandon();
         if (inLanes) {
             inLanes = false;
-            lanes.top().next();
-            lostElsewhere++;
+            LaneCursor cursor = lanes.top();
+            lostElsewhere += Math.max(Math.max(1, Word.eventsIn(cursor.kind)), bursts.abandon());
+            if (cursor.contextMemo instanceof ThreadState.Acting acting) {
+                acting.missedRecord();
+            }
+            cursor.next();
         }
     }
 
@@ -237,25 +250,29 @@ public final class EventStream {
     private void readLanes(long limit) {
         while (lanes.earliest() <= limit) {
             LaneCursor cursor = lanes.top();
-            long until = Math.min(limit, lanes.runnerUp());
-            boolean more;
-            do {
-                more = read(cursor);
-            } while (more && cursor.nanos <= until);
-            if (more) {
-                lanes.topMoved(cursor.nanos);
-            } else {
-                lanes.topEnded();
+            ThreadState.Acting acting = cursor.contextMemo instanceof ThreadState.Acting known ? known : acting(cursor);
+            if (cursor.kind != Word.FINISH_AND_START || !afterLeg || !relays.read(lanes, acting, limit)) {
+                lanes.topMoved(cursor, read(cursor, acting, limit));
             }
         }
     }
 
     /** Returns whether the lane has another record. */
-    private boolean read(LaneCursor cursor) {
-        ThreadState.Acting acting = cursor.contextMemo instanceof ThreadState.Acting known ? known : acting(cursor);
+    @NotInlined
+    private boolean read(LaneCursor cursor, ThreadState.Acting acting, long limit) {
+        if (cursor.kind >= Word.AUDIT) {
+            admissions.audited(cursor, acting.pool, lanes);
+            return cursor.next();
+        }
+        relays.end();
+        afterLeg = cursor.kind == Word.FINISH_AND_START;
         switch (cursor.kind) {
             case Word.SUBMIT, Word.RESUBMIT, Word.REPEAT -> {
-                return admissions.submitted(cursor, acting);
+                long until = Math.min(limit, lanes.runnerUp());
+                if (cursor.kind != Word.SUBMIT || !cursor.startsBurst(until)) {
+                    return admissions.submitted(cursor, acting);
+                }
+                bursts.read(cursor, acting, until);
             }
             case Word.ENQUEUED, Word.CLOSED, Word.REJECTED -> {
                 return admissions.decided(cursor, acting);
@@ -263,14 +280,15 @@ public final class EventStream {
             case Word.START, Word.START_FIRST, Word.FINISH_AND_START -> runs.started(cursor, acting);
             case Word.FINISH -> runs.finished(cursor, acting);
             case Word.HANDLED -> admissions.handled(cursor, acting);
-            case Word.REMOVED -> admissions.removed(cursor, acting);
-            default -> admissions.audited(cursor, acting.pool, lanes);
+            default -> admissions.removed(cursor, acting);
         }
         return cursor.next();
     }
 
     @NotInlined
     private ThreadState.Acting acting(LaneCursor cursor) {
+        // A worker that changed its name and changed it back would be two members with one task.
+        relays.end();
         ThreadState.Acting acting =
                 ThreadState.of(cursor.thread).acting(book.of(cursor.pool, cursor.nanos / 1000), cursor.threadName);
         cursor.contextMemo = acting;

@@ -4,6 +4,7 @@ import io.pooltrace.capture.LaneCursor;
 import io.pooltrace.capture.Session;
 import io.pooltrace.capture.Word;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -15,7 +16,8 @@ final class LaneMerge {
     private @Nullable LaneCursor[] lanes = new LaneCursor[0];
 
     // The heap holds times and positions, not references, so that sifting costs no write barrier.
-    private long[] nanos = new long[0];
+    // Past its end the times are the largest long, so that no lane needs to ask how many children it has.
+    private long[] nanos = {Long.MAX_VALUE};
     private int[] positions = new int[0];
     private int size;
 
@@ -25,7 +27,8 @@ final class LaneMerge {
         session.openCursors(opened);
         size = opened.size();
         lanes = opened.toArray(new LaneCursor[0]);
-        nanos = new long[size];
+        nanos = new long[size + 2];
+        Arrays.fill(nanos, Long.MAX_VALUE);
         positions = new int[size];
         for (int i = size - 1; i >= 0; i--) {
             siftDown(i, opened.get(i).nanos, i);
@@ -34,7 +37,7 @@ final class LaneMerge {
 
     /** The time of the earliest record, or the largest long if there is none. */
     long earliest() {
-        return size == 0 ? Long.MAX_VALUE : nanos[0];
+        return nanos[0];
     }
 
     @SuppressWarnings("NullAway")
@@ -44,9 +47,6 @@ final class LaneMerge {
 
     /** The time of the earliest record in any other lane. */
     long runnerUp() {
-        if (size < 3) {
-            return size < 2 ? Long.MAX_VALUE : nanos[1];
-        }
         return Math.min(nanos[1], nanos[2]);
     }
 
@@ -73,20 +73,26 @@ final class LaneMerge {
         return lanes.length;
     }
 
-    /** The top lane has moved on to a record at this time. */
-    void topMoved(long time) {
-        siftDown(0, time, positions[0]);
+    /** The top lane has moved on, to another record or to its end. */
+    void topMoved(LaneCursor top, boolean hasRecord) {
+        if (hasRecord) {
+            siftDown(0, top.nanos, positions[0]);
+        } else {
+            topEnded();
+        }
     }
 
-    void topEnded() {
+    private void topEnded() {
         size--;
-        siftDown(0, nanos[size], positions[size]);
+        long last = nanos[size];
+        siftDown(0, last, positions[size]);
+        nanos[size] = Long.MAX_VALUE;
     }
 
     private void siftDown(int from, long time, int position) {
         int at = from;
         for (int child = 2 * at + 1; child < size; child = 2 * at + 1) {
-            if (child + 1 < size && nanos[child + 1] < nanos[child]) {
+            if (nanos[child + 1] < nanos[child]) {
                 child++;
             }
             if (nanos[child] >= time) {

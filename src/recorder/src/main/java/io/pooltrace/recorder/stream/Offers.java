@@ -29,7 +29,7 @@ final class Offers {
     private long takenSince;
 
     /**
-     * Call before the submission is added to the pool's queue model.
+     * Call once the submission has been added to the pool's queue model.
      *
      * @param reachedNanos how far reading had come without meeting the decision, so the offer may be that late
      * @param depth -1 if it was not measured
@@ -44,12 +44,12 @@ final class Offers {
         }
         lastThread = acting.thread.number;
         lastNanos = Math.max(submitNanos, reachedNanos);
-        overlap = depth < 0 ? 0 : Math.max(0, acting.pool.queue.depth() + 1 - depth);
+        overlap = depth < 0 ? 0 : Math.max(0, acting.pool.queue.depth() - depth);
         takenSince = 0;
     }
 
-    void taken() {
-        takenSince++;
+    void taken(int count) {
+        takenSince += count;
     }
 
     /** False only if every submission has surely reached the queue. */

@@ -5,6 +5,7 @@ import io.pooltrace.recording.Counter;
 import io.pooltrace.recording.Counts;
 import io.pooltrace.recording.Durations;
 import io.pooltrace.recording.Gauges;
+import io.pooltrace.recording.Relay;
 import io.pooltrace.recording.Summary;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -32,6 +33,17 @@ final class OpenWindow {
 
         Load(int kind) {
             this.kind = kind;
+        }
+
+        private void waited(long micros) {
+            waitMicros += micros;
+            maxWaitMicros = Math.max(maxWaitMicros, micros);
+        }
+
+        private void ran(long micros) {
+            finished++;
+            runMicros += Math.max(0, micros);
+            maxRunMicros = Math.max(maxRunMicros, micros);
         }
     }
 
@@ -62,7 +74,6 @@ final class OpenWindow {
     }
 
     Load load(int kind) {
-
         Load recent = recentLoads[kind & (RECENT_KINDS - 1)];
         return recent != null && recent.kind == kind ? recent : findLoad(kind);
     }
@@ -78,28 +89,34 @@ final class OpenWindow {
             loads.put(kind, load);
         }
         recentLoads[kind & (RECENT_KINDS - 1)] = load;
-
         return load;
     }
 
     void waited(int kind, long micros) {
         waits.add(micros);
-        Load load = load(kind);
-        load.waitMicros += micros;
-        load.maxWaitMicros = Math.max(load.maxWaitMicros, micros);
+        load(kind).waited(micros);
     }
 
     /** {@code micros} may be unknown. */
     Load finished(int kind, long micros) {
         count(Counter.COMPLETED);
         Load load = load(kind);
-        load.finished++;
-        if (micros >= 0) {
-            runs.add(micros);
-            load.runMicros += micros;
-            load.maxRunMicros = Math.max(load.maxRunMicros, micros);
-        }
+        load.ran(micros);
+        runs.add(micros);
         return load;
+    }
+
+    /** {@link #finished} and {@link #waited} for each leg. */
+    @NotInlined
+    void relayed(int kind, Relay relay) {
+        count(Counter.COMPLETED, relay.size);
+        Load load = load(kind);
+        for (int i = 0; i < relay.size; i++) {
+            load.ran(relay.runMicros[i]);
+            load.waited(relay.waitMicros[i]);
+        }
+        runs.addAll(relay.runMicros, relay.size);
+        waits.addAll(relay.waitMicros, relay.size);
     }
 
     void ranOnCaller(String threads, int workerOf, long micros) {

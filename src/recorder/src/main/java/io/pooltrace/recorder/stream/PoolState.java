@@ -124,14 +124,40 @@ final class PoolState {
         busySinceMicros = Math.max(busySinceMicros, micros);
     }
 
+    void queueMoved(long nanos) {
+        lastMoveNanos = Math.max(lastMoveNanos, nanos);
+    }
+
+    void tasksLeft(int count, long lastNanos) {
+        queueMoved(lastNanos);
+        offers.taken(count);
+    }
+
     void sawDepth(int depth) {
         peakDepth = Math.max(peakDepth, depth);
     }
 
+    /**
+     * Notes and gives the depth that a task made.
+     *
+     * @param measured what its submitter found, or -1
+     * @param later how many tasks have been added to the model after it
+     */
+    int enqueuedAt(int measured, int later) {
+        // A worker may have taken the task before the depth was read, but the queue did hold it.
+        int depth =
+                info.queueCapacity() == 0 ? 0 : Math.max(1, measured < 0 ? capped(queue.depth() - later) : measured);
+        sawDepth(depth);
+        return depth;
+    }
+
     /** A task that a worker has taken but not yet reported is still counted, so the count can pass the capacity. */
     int depth() {
-        int capacity = info.queueCapacity();
-        return capacity < 0 ? queue.depth() : Math.min(capacity, queue.depth());
+        return capped(queue.depth());
+    }
+
+    private int capped(int depth) {
+        return info.queueCapacity() < 0 ? depth : Math.min(info.queueCapacity(), depth);
     }
 
     /** Brings the series' totals and gauges up to date. */

@@ -80,9 +80,36 @@ final class QueueModel {
     }
 
     void add(int hash, Queued task) {
+        saw(hash);
+        place(hash, task);
+    }
+
+    /** Adds {@code count} tasks like {@code task}, with the ids from its own on. It overwrites that id and its time. */
+    @NotInlined
+    void addAll(int[] hashes, long[] micros, int count, Queued task) {
+        sawAll(hashes, count);
+        long firstId = task.id;
+        for (int i = 0; i < count; i = queued.fillPage(hashes, micros, i + 1, count, task)) {
+            task.id = firstId + i;
+            task.micros = micros[i];
+            place(hashes[i], task);
+        }
+    }
+
+    @NotInlined
+    private void sawAll(int[] hashes, int count) {
+        for (int i = 0; i < count; i++) {
+            saw(hashes[i]);
+        }
+    }
+
+    private void saw(int hash) {
         reused.saw(hash);
         sameHashRun = hash == lastHash ? Math.min(sameHashRun + 1, Integer.MAX_VALUE - 1) : 1;
         lastHash = hash;
+    }
+
+    private void place(int hash, Queued task) {
         if (!queued.add(hash, task)) {
             unseen++;
         }
@@ -104,8 +131,22 @@ final class QueueModel {
     /** Takes the submission of a task that left the queue. False if none has its hash. */
     boolean take(int hash, long micros, Queued into) {
         lastStartMicros = micros;
-        boolean certain = fifo && (unseen | gone | doubt) == 0 && !eventsLost;
-        return (certain && queued.takeOldest(hash, into)) || search(hash, micros, into);
+        return (isCertain() && queued.takeOldest(hash, into)) || search(hash, micros, into);
+    }
+
+    /** {@link TaskTable#peekPlain}, where the oldest tasks are surely the next to start. */
+    int peekPlain(int kind, int[] hashes, long[] ids, long[] micros, int from, int to) {
+        return isCertain() && !scheduled ? queued.peekPlain(kind, hashes, ids, micros, from, to) : from;
+    }
+
+    /** The first {@code count} of those have started, the last of them at {@code micros}. */
+    void takePeeked(int count, long micros) {
+        lastStartMicros = micros;
+        queued.dropPeeked(count);
+    }
+
+    private boolean isCertain() {
+        return fifo && (unseen | gone | doubt) == 0 && !eventsLost;
     }
 
     @NotInlined

@@ -30,6 +30,11 @@ final class Queued {
         }
     }
 
+    /** A record that was published late can seem to start a task before its submission. */
+    static long waited(long submitMicros, long startMicros) {
+        return Math.max(0, startMicros - submitMicros);
+    }
+
     void setUnknown() {
         set(Task.NONE, 0, 0, 0, null);
     }

@@ -159,7 +159,7 @@ final class Runs {
         if (cursor.kind != Word.START_FIRST) {
             admissions.match(pool, cursor.payload, cursor.nanos, task);
         }
-        long wait = Math.max(0, micros - task.micros);
+        long wait = Queued.waited(task.micros, micros);
         if (task.id == Task.NONE) {
             wait = Event.UNKNOWN;
             task.setTrace(null);

@@ -70,10 +70,7 @@ final class TaskTable {
         if (page == null) {
             page = tailEntries = entries(entry);
         }
-        int at = offset(entry);
-        page[at] = hash & 0xffffffffL;
-        page[at + 1] = task.micros << KIND_BITS | task.kind;
-        page[at + 2] = task.id << SLOT_BITS | task.parentSlot;
+        write(page, entry, hash, task.micros, task.id, task);
         if (task.trace != null || traced) {
             traced = true;
             store.setTrace(page(entry), entry % ENTRIES, task.trace);
@@ -87,6 +84,32 @@ final class TaskTable {
             }
         }
         return true;
+    }
+
+    /**
+     * Adds the tasks that follow {@code last}, which was added just now, for as long as that takes no new page, link or
+     * trace id. Gives the index of the first one left.
+     */
+    @NotInlined
+    int fillPage(int[] hashes, long[] micros, int from, int to, Queued last) {
+        long[] page = tailEntries;
+        if (page == null || traced || buckets != null) {
+            return from;
+        }
+        int count = Math.min(to - from, -tail & (ENTRIES - 1));
+        for (int i = 0; i < count; i++) {
+            write(page, tail + i, hashes[from + i], micros[from + i], last.id + 1 + i, last);
+        }
+        tail += count;
+        size += count;
+        return from + count;
+    }
+
+    private static void write(long[] page, int entry, int hash, long micros, long id, Queued labels) {
+        int at = offset(entry);
+        page[at] = hash & 0xffffffffL;
+        page[at + 1] = micros << KIND_BITS | labels.kind;
+        page[at + 2] = id << SLOT_BITS | labels.parentSlot;
     }
 
     @NotInlined
@@ -137,25 +160,59 @@ final class TaskTable {
 
     /** Reads and removes the oldest entry, if it has this hash and that takes no more than moving the head. */
     boolean takeOldest(int hash, Queued into) {
-        if (size == 0 || buckets != null || tail - head != size) {
-            return false;
-        }
-        long[] page = headEntries;
-        if (page == null) {
-            page = headEntries = entries(head);
-        }
-        if ((int) page[offset(head)] != hash) {
+        long[] page = headPage();
+        if (page == null || (int) page[offset(head)] != hash) {
             return false;
         }
         read(page, head, into);
-        size--;
-        searched = Math.max(0, searched - 1);
-        advanceHead();
+        dropPeeked(1);
         return true;
     }
 
-    private void advanceHead() {
-        if ((++head & (ENTRIES - 1)) == 0) {
+    /**
+     * Copies the oldest entries to the arrays, between the two indexes, and gives the index after the last. It stops at
+     * the end of a page, and at any but a known task of this kind with no parent and no trace id.
+     */
+    @NotInlined
+    int peekPlain(int kind, int[] hashes, long[] ids, long[] micros, int from, int to) {
+        long[] page = headPage();
+        if (page == null || traced) {
+            return from;
+        }
+        int end = Math.min(to, from + Math.min(size, ENTRIES - (head & (ENTRIES - 1))));
+        for (int i = from, at = offset(head); i < end; i++, at += WIDTH) {
+            if (kindIn(page, at) != kind || slotIn(page, at) != 0 || idIn(page, at) == Task.NONE) {
+                return i;
+            }
+            hashes[i] = (int) page[at];
+            ids[i] = idIn(page, at);
+            micros[i] = microsIn(page, at);
+        }
+        return end;
+    }
+
+    /** Removes entries that were just read from the oldest page. */
+    void dropPeeked(int count) {
+        size -= count;
+        searched = Math.max(0, searched - count);
+        advanceHead(count);
+    }
+
+    /** Null unless removing the oldest entry takes no more than moving the head. */
+    private long @Nullable [] headPage() {
+        if (size == 0 || buckets != null || tail - head != size) {
+            return null;
+        }
+        if (headEntries == null) {
+            headEntries = entries(head);
+        }
+        return headEntries;
+    }
+
+    /** No further than to the end of its page. */
+    private void advanceHead(int count) {
+        head += count;
+        if ((head & (ENTRIES - 1)) == 0) {
             headEntries = null;
             releasePages(head / ENTRIES - 1, head / ENTRIES);
         }
@@ -237,15 +294,31 @@ final class TaskTable {
         int at = offset(entry);
         String[] traces = traced ? page(entry).traces : null;
         into.set(
-                page[at + 2] >>> SLOT_BITS,
-                page[at + 1] >>> KIND_BITS,
-                (int) page[at + 1] & ((1 << KIND_BITS) - 1),
-                (int) page[at + 2] & (MOST_SLOTS - 1),
+                idIn(page, at),
+                microsIn(page, at),
+                kindIn(page, at),
+                slotIn(page, at),
                 traces == null ? null : traces[entry % ENTRIES]);
     }
 
+    private static long idIn(long[] page, int at) {
+        return page[at + 2] >>> SLOT_BITS;
+    }
+
+    private static long microsIn(long[] page, int at) {
+        return page[at + 1] >>> KIND_BITS;
+    }
+
+    private static int kindIn(long[] page, int at) {
+        return (int) page[at + 1] & ((1 << KIND_BITS) - 1);
+    }
+
+    private static int slotIn(long[] page, int at) {
+        return (int) page[at + 2] & (MOST_SLOTS - 1);
+    }
+
     long microsAt(int entry) {
-        return entries(entry)[offset(entry) + 1] >>> KIND_BITS;
+        return microsIn(entries(entry), offset(entry));
     }
 
     /** Keeps the entry's place but forgets whose it is. */
@@ -281,7 +354,7 @@ final class TaskTable {
             searched--;
         }
         do {
-            advanceHead();
+            advanceHead(1);
         } while (head < tail && hashAt(head) == 0 && !isDamaged());
     }
 

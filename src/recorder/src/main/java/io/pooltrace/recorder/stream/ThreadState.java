@@ -15,6 +15,11 @@ final class ThreadState {
     static final class Acting {
         final ThreadState thread;
         final PoolState pool;
+
+        // The latest relay that it took part in, and its index among that one's workers.
+        long relay;
+        int placeInRelay;
+
         private Source source;
         private @Nullable String group;
 
@@ -22,6 +27,14 @@ final class ThreadState {
             this.thread = thread;
             this.pool = pool;
             this.source = new Source(pool.info, name);
+        }
+
+        /** Keeps what follows a skipped record from being put down to the wrong task. */
+        void missedRecord() {
+            pool.queue.eventsLost();
+            if (thread.worker != null) {
+                thread.worker.running = false;
+            }
         }
 
         @SuppressWarnings("ReferenceEquality")
@@ -84,6 +97,12 @@ final class ThreadState {
 
     int parentSlot() {
         return worker != null && worker.running ? worker.slot : 0;
+    }
+
+    void decided(long id, int hash, boolean rejected) {
+        lastId = id;
+        lastHash = hash;
+        lastWasRejected = rejected;
     }
 
     void awaitDecision(Undecided submission) {

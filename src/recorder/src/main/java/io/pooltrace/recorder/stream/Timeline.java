@@ -1,5 +1,6 @@
 package io.pooltrace.recorder.stream;
 
+import io.pooltrace.capture.NotInlined;
 import io.pooltrace.capture.Session;
 
 /** Maps the session's clock to the wall clock, and keeps the times of events from ever running backwards. */
@@ -21,6 +22,17 @@ final class Timeline {
     long next(long micros) {
         latest = Math.max(latest, origin + micros);
         return latest;
+    }
+
+    /** {@link #next} for each of the first {@code count}, in place. */
+    @NotInlined
+    void next(long[] micros, int count) {
+        long time = latest;
+        for (int i = 0; i < count; i++) {
+            time = Math.max(time, time(micros[i]));
+            micros[i] = time;
+        }
+        latest = time;
     }
 
     /** On the session's clock. A record from before this was published late. */

@@ -6,6 +6,7 @@ import io.pooltrace.capture.ExitReason;
 import io.pooltrace.capture.Fate;
 import io.pooltrace.capture.Outcome;
 import io.pooltrace.capture.RejectReason;
+import io.pooltrace.recording.Burst;
 import io.pooltrace.recording.Event;
 import io.pooltrace.recording.PoolInfo;
 import io.pooltrace.recording.Rejection;
@@ -15,6 +16,7 @@ import io.pooltrace.recording.TaskKind;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import java.util.TimeZone;
 import java.util.concurrent.TimeUnit;
@@ -98,6 +100,24 @@ class EventLogTest {
         assertThat(lines.get(20_000))
                 .endsWith("5,000 lines folded past log.rate (5,000 task-enqueued); `pooltrace log` prints them all");
         assertThat(lines).hasSize(20_502).last().asString().contains("100 lines folded");
+    }
+
+    @Test
+    void burstsFoldAsTheirTasksWould() throws IOException {
+        EventLog log = new EventLog(config(false, 500, null), folder, ROOM);
+        Burst burst = new Burst();
+        burst.source = ORDERS;
+        burst.kind = TaskKind.UNKNOWN;
+        burst.size = 125;
+        Arrays.fill(burst.times, START);
+        for (burst.firstTask = 1; burst.firstTask <= 25_000; burst.firstTask += burst.size) {
+            log.enqueued(burst);
+        }
+        Arrays.fill(burst.times, 25, burst.size, START + SECOND);
+        log.enqueued(burst);
+        List<String> lines = closeAndRead(log, "pools.log");
+        assertThat(lines.get(20_000)).contains("5,025 lines folded");
+        assertThat(count(lines, "] task-enqueued")).isEqualTo(20_100);
     }
 
     @Test

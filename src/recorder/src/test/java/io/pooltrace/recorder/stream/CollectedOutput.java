@@ -2,10 +2,12 @@ package io.pooltrace.recorder.stream;
 
 import io.pooltrace.capture.Outcome;
 import io.pooltrace.capture.PoolProbe;
+import io.pooltrace.recording.Burst;
 import io.pooltrace.recording.Counter;
 import io.pooltrace.recording.Counts;
 import io.pooltrace.recording.Event;
 import io.pooltrace.recording.Rejection;
+import io.pooltrace.recording.Relay;
 import io.pooltrace.recording.Source;
 import io.pooltrace.recording.Summary;
 import io.pooltrace.recording.Task;
@@ -18,6 +20,13 @@ final class CollectedOutput implements Output {
     final List<Event> events = new ArrayList<>();
     private final List<Summary.Window> windows = new ArrayList<>();
     private Counts totals;
+
+    // How many events came in bursts and in relays.
+    int inBursts;
+    int inRelays;
+
+    /** Runs before a relay is kept. */
+    Runnable beforeRelay = () -> {};
 
     <T extends Event> List<T> all(Class<T> type) {
         return events.stream().filter(type::isInstance).map(type::cast).toList();
@@ -65,6 +74,19 @@ final class CollectedOutput implements Output {
                 Outcome.COMPLETED,
                 null,
                 null));
+    }
+
+    @Override
+    public void enqueued(Burst burst) {
+        inBursts += burst.size;
+        Output.super.enqueued(burst);
+    }
+
+    @Override
+    public void relayed(Relay relay) {
+        inRelays += 2 * relay.size;
+        beforeRelay.run();
+        Output.super.relayed(relay);
     }
 
     @Override

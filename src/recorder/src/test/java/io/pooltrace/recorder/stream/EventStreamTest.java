@@ -2,79 +2,24 @@ package io.pooltrace.recorder.stream;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.pooltrace.capture.Capture;
 import io.pooltrace.capture.Fate;
-import io.pooltrace.capture.Origin;
 import io.pooltrace.capture.Pools;
 import io.pooltrace.capture.RejectReason;
-import io.pooltrace.capture.Session;
 import io.pooltrace.capture.Submissions;
-import io.pooltrace.pool.Host;
-import io.pooltrace.pool.Substitution;
-import io.pooltrace.pool.TracedPool;
 import io.pooltrace.recording.Counter;
 import io.pooltrace.recording.Counts;
 import io.pooltrace.recording.Event;
 import io.pooltrace.recording.Rejection;
-import java.util.Comparator;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
-import java.util.concurrent.RejectedExecutionHandler;
-import java.util.concurrent.Semaphore;
 import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.LongStream;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
-/** Runs our pool in this JVM and reads what it wrote. */
-class EventStreamTest {
-    private static final Runnable NOTHING = () -> {};
-
-    private final CollectedOutput output = new CollectedOutput();
-    private final Semaphore entered = new Semaphore(0);
-    private final Semaphore gate = new Semaphore(0);
-    private final Runnable blocked = () -> {
-        entered.release();
-        gate.acquireUninterruptibly();
-    };
-
-    private Session session;
-    private EventStream stream;
-    private ThreadPoolExecutor pool;
-
-    private void open(
-            long bufferBytes, int core, int max, BlockingQueue<Runnable> queue, RejectedExecutionHandler handler) {
-        session = new Session(true, bufferBytes);
-        stream = new EventStream(session, output, 16 << 20);
-        Capture.start(session);
-        Substitution.install(new Host() {
-            @Override
-            public Origin originOf(TracedPool built) {
-                return new Origin("com.shop.Orders.start(Orders.java:41)", null, null);
-            }
-        });
-        pool = new TracedPool(core, max, 1, TimeUnit.MINUTES, queue, handler);
-    }
-
-    private Counts finish() throws InterruptedException {
-        gate.release(100);
-        pool.shutdown();
-        assertThat(pool.awaitTermination(1, TimeUnit.MINUTES)).isTrue();
-        stream.readUntil(session.now(), Long.MAX_VALUE);
-        stream.finish();
-        assertThat(output.events).isSortedAccordingTo(Comparator.comparingLong(Event::time));
-        return output.totals();
-    }
-
-    @AfterEach
-    void stop() {
-        Capture.stop();
-        assertThat(Capture.fault).isNull();
-    }
-
+class EventStreamTest extends StreamTest {
     @Test
     void sevenBlockedTasksShowEveryAdmission() throws Exception {
         open(1 << 20, 2, 4, new ArrayBlockingQueue<>(2), new ThreadPoolExecutor.DiscardPolicy());

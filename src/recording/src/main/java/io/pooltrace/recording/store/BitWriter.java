@@ -1,5 +1,6 @@
 package io.pooltrace.recording.store;
 
+import io.pooltrace.capture.NotInlined;
 import java.util.Arrays;
 
 /**
@@ -79,12 +80,19 @@ class BitWriter {
         int rest = length(value >>> 1);
         if (length < LENGTH_ESCAPE) {
             long code = (value & ~(1L << rest)) << LENGTH_BITS | length;
-
             bits(code << prefixBits | prefix, prefixBits + LENGTH_BITS + rest);
         } else {
             long code = (long) (length - LENGTH_ESCAPE) << LENGTH_BITS | LENGTH_ESCAPE;
             bits(code << prefixBits | prefix, prefixBits + LENGTH_BITS + LONG_LENGTH_BITS);
             low(value, rest);
+        }
+    }
+
+    /** {@link #amountAfter} for each value's step from the one before it. */
+    @NotInlined
+    final void stepsAfter(long prefix, int prefixBits, long[] values, int from, int to) {
+        for (int i = from; i < to; i++) {
+            amountAfter(prefix, prefixBits, values[i] - values[i - 1]);
         }
     }
 

@@ -1,10 +1,12 @@
 package io.pooltrace.recording.store;
 
 import io.pooltrace.capture.NotInlined;
+import io.pooltrace.recording.Burst;
 import io.pooltrace.recording.Event;
 import io.pooltrace.recording.EventSink;
 import io.pooltrace.recording.EventType;
 import io.pooltrace.recording.Rejection;
+import io.pooltrace.recording.Relay;
 import io.pooltrace.recording.Source;
 import io.pooltrace.recording.Task;
 import io.pooltrace.recording.TaskKind;
@@ -60,7 +62,40 @@ final class DetailEncoder implements EventSink {
     @NotInlined
     public void enqueued(
             long time, Source source, long task, long parent, TaskKind kind, @Nullable String trace, int depth) {
-        Slot slot = begin(time, source);
+        enqueued(begin(time, source), time, task, parent, kind, trace, depth);
+        end(1);
+    }
+
+    /** Writes the same bits as its tasks would one by one, but never ends a block between them. */
+    @Override
+    @NotInlined
+    public void enqueued(Burst burst) {
+        // They count as lost until they are in the block, since an error may come at any of them.
+        lost += burst.size;
+        Slot slot = begin(burst.times[0], burst.source);
+        for (int i = 0; i < burst.size; i = followers(slot, burst, i + 1)) {
+            enqueued(slot, burst.times[i], burst.firstTask + i, burst.parent, burst.kind, burst.trace, burst.depths[i]);
+        }
+        lost -= burst.size;
+        end(burst.size);
+    }
+
+    /** Writes tasks for as long as they are as forecast, and gives the index of the first that is not. */
+    private int followers(Slot slot, Burst burst, int from) {
+        int to = burst.firstTask + from == out.lastTask + 1 ? slot.queue.likelyUntil(burst, from) : from;
+        if (to > from) {
+            long prefix = prefix(Forecast.ENQUEUED, Forecast.OPERATION_BITS, slot, true);
+            out.stepsAfter(prefix, prefixBits(Forecast.OPERATION_BITS), burst.times, from, to);
+            out.time = burst.times[to - 1];
+            out.lastTask += to - from;
+            forecast.enqueued(slot, burst, from, to);
+        }
+        return to;
+    }
+
+    @NotInlined
+    private void enqueued(
+            Slot slot, long time, long task, long parent, TaskKind kind, @Nullable String trace, int depth) {
         int likelyDepth = slot.queue.nextDepth();
         boolean asForecast = depth == likelyDepth && isLikelySubmission(slot, task, parent, kind, trace);
         head(Forecast.ENQUEUED, Forecast.OPERATION_BITS, slot, asForecast, time);
@@ -70,7 +105,6 @@ final class DetailEncoder implements EventSink {
         }
         out.lastTask = Math.max(out.lastTask, task);
         forecast.enqueued(slot, time, task, depth);
-        end();
     }
 
     @Override
@@ -96,13 +130,17 @@ final class DetailEncoder implements EventSink {
         }
         out.lastTask = Math.max(out.lastTask, task);
         forecast.submitted(slot, time, task);
-        end();
+        end(1);
     }
 
     @Override
     @NotInlined
     public void started(long time, Source source, long task, TaskKind kind, @Nullable String trace, long waitMicros) {
-        Slot slot = begin(time, source);
+        started(begin(time, source), time, task, kind, trace, waitMicros);
+        end(1);
+    }
+
+    private void started(Slot slot, long time, long task, TaskKind kind, @Nullable String trace, long waitMicros) {
         long likelyWait = forecast.starting(slot, time, task);
         boolean asForecast =
                 task == slot.queue.nextToStart && waitMicros == likelyWait && slot.running.are(kind, trace);
@@ -113,13 +151,16 @@ final class DetailEncoder implements EventSink {
             duration(waitMicros, likelyWait);
         }
         Forecast.started(slot, time, task, waitMicros);
-        end();
     }
 
     @Override
     @NotInlined
     public void completed(long time, Source source, long task, TaskKind kind, @Nullable String trace, long runMicros) {
-        Slot slot = begin(time, source);
+        completed(begin(time, source), time, task, kind, trace, runMicros);
+        end(1);
+    }
+
+    private void completed(Slot slot, long time, long task, TaskKind kind, @Nullable String trace, long runMicros) {
         long likelyRun = time - slot.startTime;
         boolean asForecast = task == slot.task && runMicros == likelyRun && slot.running.are(kind, trace);
         head(Forecast.COMPLETED, Forecast.OPERATION_BITS, slot, asForecast, time);
@@ -128,7 +169,56 @@ final class DetailEncoder implements EventSink {
             labels(slot.running, kind, trace);
             duration(runMicros, likelyRun);
         }
-        end();
+    }
+
+    @Override
+    @NotInlined
+    public void relayed(Relay relay) {
+        lost += 2L * relay.size;
+        begin(relay.times[0]);
+        Slot[] slots = new Slot[relay.workerCount];
+        for (int i = 0; i < relay.size; i = legsAsForecast(relay, slots, i + 1)) {
+            Slot slot = slot(relay.workers[relay.worker[i]]);
+            completed(slot, relay.times[i], relay.completed[i], relay.kind, null, relay.runMicros[i]);
+            started(slot, relay.times[i], relay.started[i], relay.kind, null, relay.waitMicros[i]);
+            slots[relay.worker[i]] = slot;
+        }
+        lost -= 2L * relay.size;
+        end(2 * relay.size);
+    }
+
+    /**
+     * Writes legs for as long as both of their events are as forecast, and gives the index of the first that is not.
+     *
+     * @param slots those of the workers that have had a leg, and so are known to run that leg's task
+     */
+    @NotInlined
+    private int legsAsForecast(Relay relay, Slot[] slots, int from) {
+        int prefixBits = prefixBits(Forecast.OPERATION_BITS);
+        long lastTime = out.time;
+        long lastTask = relay.started[from - 1];
+        int i = from;
+        for (; i < relay.size; i++) {
+            Slot slot = slots[relay.worker[i]];
+            long time = relay.times[i];
+            long task = relay.started[i];
+            long wait = relay.waitMicros[i];
+            if (slot == null
+                    || task != lastTask + 1
+                    || relay.runMicros[i] != time - slot.startTime
+                    || !forecast.sawSubmitted(task, time - wait, relay.kind)) {
+                break;
+            }
+            long completed = prefix(Forecast.COMPLETED, Forecast.OPERATION_BITS, slot, true);
+            long started = prefix(Forecast.STARTED, Forecast.OPERATION_BITS, slot, true);
+            Forecast.started(slot, time, task, wait);
+            out.amountAfter(completed, prefixBits, time - lastTime);
+            out.amountAfter(started, prefixBits, 0);
+            lastTime = time;
+            lastTask = task;
+        }
+        out.time = lastTime;
+        return i;
     }
 
     @Override
@@ -139,7 +229,7 @@ final class DetailEncoder implements EventSink {
             lossesInBlock += ((Event.EventsLost) event).count();
             state = READY;
         } else {
-            end();
+            end(1);
         }
     }
 
@@ -177,6 +267,10 @@ final class DetailEncoder implements EventSink {
 
     private Slot begin(long time, Source source) {
         begin(time);
+        return slot(source);
+    }
+
+    private Slot slot(Source source) {
         return source.writerState instanceof Slot slot && slot.token == forecast.token ? slot : introduce(source);
     }
 
@@ -187,9 +281,9 @@ final class DetailEncoder implements EventSink {
         state = IN_EVENT;
     }
 
-    private void end() {
+    private void end(int events) {
         state = READY;
-        eventsInBlock++;
+        eventsInBlock += events;
         if (out.size() >= blockBytes) {
             seal();
         }
@@ -263,9 +357,16 @@ final class DetailEncoder implements EventSink {
     }
 
     private void head(int operation, int operationBits, Slot slot, boolean asForecast, long time) {
-        long prefix = ((long) slot.number << 1 | (asForecast ? 1 : 0)) << operationBits | operation;
-        out.amountAfter(prefix, operationBits + 1 + forecast.slotBits, time - out.time);
+        out.amountAfter(prefix(operation, operationBits, slot, asForecast), prefixBits(operationBits), time - out.time);
         out.time = time;
+    }
+
+    private static long prefix(int operation, int operationBits, Slot slot, boolean asForecast) {
+        return ((long) slot.number << 1 | (asForecast ? 1 : 0)) << operationBits | operation;
+    }
+
+    private int prefixBits(int operationBits) {
+        return operationBits + 1 + forecast.slotBits;
     }
 
     private boolean isLikelySubmission(Slot slot, long task, long parent, TaskKind kind, @Nullable String trace) {

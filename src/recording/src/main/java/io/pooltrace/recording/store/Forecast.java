@@ -1,5 +1,7 @@
 package io.pooltrace.recording.store;
 
+import io.pooltrace.capture.NotInlined;
+import io.pooltrace.recording.Burst;
 import io.pooltrace.recording.PoolInfo;
 import io.pooltrace.recording.Rejection;
 import io.pooltrace.recording.TaskKind;
@@ -58,7 +60,21 @@ final class Forecast {
         long headTime;
 
         int nextDepth() {
-            return handsOff ? 0 : depth + 1;
+            return after(depth);
+        }
+
+        private int after(int lastDepth) {
+            return handsOff ? 0 : lastDepth + 1;
+        }
+
+        /** The index of the first task, past the one before {@code from}, whose depth is not the likely one. */
+        @NotInlined
+        int likelyUntil(Burst burst, int from) {
+            int i = from;
+            while (i < burst.size && burst.depths[i] == after(burst.depths[i - 1])) {
+                i++;
+            }
+            return i;
         }
     }
 
@@ -130,6 +146,17 @@ final class Forecast {
         submitted(slot, time, task);
     }
 
+    /** The same for a part of a burst. Its ids rise, so only the first and the last change what is known of the queue. */
+    @NotInlined
+    void enqueued(Slot slot, Burst burst, int from, int to) {
+        enqueued(slot, burst.times[from], burst.firstTask + from, burst.depths[from]);
+        for (int i = from + 1; i < to; i++) {
+            submitted(slot, burst.times[i], burst.firstTask + i);
+        }
+        slot.queue.depth = burst.depths[to - 1];
+        slot.queue.lastEnqueued = burst.firstTask + to - 1;
+    }
+
     void submitted(Slot slot, long time, long task) {
         int index = (int) task & (RECENT - 1);
         Submission submission = recent[index];
@@ -150,6 +177,12 @@ final class Forecast {
         }
         slot.running.set(submission.kind, submission.trace);
         return time - submission.time;
+    }
+
+    /** Whether {@link #starting} would forecast this time of submission, this kind and no trace id. */
+    boolean sawSubmitted(long task, long time, TaskKind kind) {
+        Submission submission = recent[(int) task & (RECENT - 1)];
+        return submission != null && submission.task == task && submission.time == time && submission.are(kind, null);
     }
 
     static void started(Slot slot, long time, long task, long waitMicros) {

@@ -1,10 +1,12 @@
 package io.pooltrace.recording.store;
 
+import io.pooltrace.recording.Burst;
 import io.pooltrace.recording.Counter;
 import io.pooltrace.recording.Event;
 import io.pooltrace.recording.EventSink;
 import io.pooltrace.recording.EventType;
 import io.pooltrace.recording.Rejection;
+import io.pooltrace.recording.Relay;
 import io.pooltrace.recording.RunInfo;
 import io.pooltrace.recording.Source;
 import io.pooltrace.recording.Span;
@@ -68,6 +70,11 @@ public final class RecordingWriter implements EventSink {
     }
 
     @Override
+    public void enqueued(Burst burst) {
+        encoder.enqueued(burst);
+    }
+
+    @Override
     public void rejected(
             long time, Source source, long task, long parent, TaskKind kind, @Nullable String trace, Rejection state) {
         encoder.rejected(time, source, task, parent, kind, trace, state);
@@ -81,6 +88,11 @@ public final class RecordingWriter implements EventSink {
     @Override
     public void completed(long time, Source source, long task, TaskKind kind, @Nullable String trace, long runMicros) {
         encoder.completed(time, source, task, kind, trace, runMicros);
+    }
+
+    @Override
+    public void relayed(Relay relay) {
+        encoder.relayed(relay);
     }
 
     /** The summary and its lists must not change afterwards, since another thread encodes them. */

@@ -1,0 +1,231 @@
+package io.pooltrace.recorder.stream;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.pooltrace.capture.Capture;
+import io.pooltrace.capture.Pools;
+import io.pooltrace.pool.TracedPool;
+import io.pooltrace.recording.Counter;
+import io.pooltrace.recording.Event;
+import io.pooltrace.recording.Summary;
+import io.pooltrace.recording.Task;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+import java.util.function.ToLongFunction;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** A backlog is read in bursts and relays, which must say of each task just what the task itself saw. */
+class BacklogTest extends StreamTest {
+    private static final int TASKS = 20_000;
+
+    private final List<Job> jobs = new ArrayList<>();
+    private String trace;
+
+    private class Job implements Runnable {
+        final String submittedUnder = trace;
+        String ranOn;
+
+        @Override
+        public void run() {
+            ranOn = Thread.currentThread().getName();
+        }
+    }
+
+    private final class OtherJob extends Job {}
+
+    /** Of the same class as its neighbours, so that only the name tells them apart. */
+    private final class RenamingJob extends Job {
+        String newName;
+
+        @Override
+        public void run() {
+            super.run();
+            if (newName != null) {
+                Thread.currentThread().setName(newName);
+            }
+        }
+    }
+
+    @AfterEach
+    void forgetTraces() {
+        Capture.traceIdsFrom(null);
+    }
+
+    private void holdWorkers(int workers, BlockingQueue<Runnable> queue) {
+        open(16 << 20, workers, workers, queue, new ThreadPoolExecutor.AbortPolicy());
+        for (int i = 0; i < workers; i++) {
+            pool.execute(blocked);
+        }
+        entered.acquireUninterruptibly(workers);
+    }
+
+    private void submit(Job job) {
+        jobs.add(job);
+        pool.execute(job);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"1, true", "2, true", "2, false", "200, true"})
+    void everyTaskHasItsOwnEvents(int workers, boolean linked) throws Exception {
+        Capture.traceIdsFrom(() -> trace);
+        holdWorkers(workers, linked ? new LinkedBlockingQueue<>() : new ArrayBlockingQueue<>(TASKS));
+        Random random = new Random(workers);
+        while (jobs.size() < TASKS) {
+            int sort = random.nextInt(3);
+            trace = jobs.size() > TASKS - 2000 && random.nextBoolean() ? "trace-" + jobs.size() : null;
+            for (int left = 1 << random.nextInt(10); left > 0 && jobs.size() < TASKS; left--) {
+                submit(sort == 0 ? new OtherJob() : new Job());
+            }
+            if (random.nextInt(10) == 0) {
+                stream.readUntil(session.now(), Long.MAX_VALUE);
+            }
+        }
+        gate.release(workers);
+        finish();
+
+        assertEventsMatchJobs(workers);
+        assertThat(output.all(Event.TaskEnqueued.class))
+                .map(event -> event.task().id() - event.depth())
+                .containsOnly((long) workers);
+        assertThat(output.inBursts).isPositive();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"1", "2", "200"})
+    void aChangeOfKindOrOfThreadNameShowsAtOnce(int workers) throws Exception {
+        holdWorkers(workers, new LinkedBlockingQueue<>());
+        for (int i = 0; i < TASKS; i++) {
+            RenamingJob job = new RenamingJob();
+            job.newName = i % 37 == 0 ? "order-" + i : null;
+            submit(i % 1000 < 900 ? job : new OtherJob());
+        }
+        gate.release(workers);
+        finish();
+
+        assertEventsMatchJobs(workers);
+        assertThat(workers > 1 || output.inRelays > 0).isTrue();
+    }
+
+    private void assertEventsMatchJobs(int workers) {
+        Map<Long, Event.TaskEnqueued> enqueues = byTask(Event.TaskEnqueued.class);
+        Map<Long, Event.TaskStarted> starts = byTask(Event.TaskStarted.class);
+        Map<Long, Event.TaskFinished> ends = byTask(Event.TaskFinished.class);
+        for (int i = 0; i < jobs.size(); i++) {
+            Job job = jobs.get(i);
+            long id = workers + 1L + i;
+            Event.TaskStarted start = starts.get(id);
+            Event.TaskFinished end = ends.get(id);
+            for (Event event : List.of(enqueues.get(id), start, end)) {
+                assertThat(event.task().kind().type()).isEqualTo(job.getClass().getName());
+                assertThat(event.task().trace()).isEqualTo(job.submittedUnder);
+            }
+            assertThat(start.thread()).isEqualTo(job.ranOn);
+            assertThat(start.waitMicros())
+                    .isEqualTo(start.time() - enqueues.get(id).time());
+            assertThat(end.runMicros()).isEqualTo(end.time() - start.time());
+        }
+        long waited = starts.values().stream()
+                .mapToLong(Event.TaskStarted::waitMicros)
+                .sum();
+        long ran =
+                ends.values().stream().mapToLong(Event.TaskFinished::runMicros).sum();
+        assertThat(overWindows(window -> window.waits().sum())).isEqualTo(waited);
+        assertThat(overWindows(window -> window.runs().sum())).isEqualTo(ran);
+        assertThat(overKinds(Summary.KindLoad::waitMicros)).isEqualTo(waited);
+        assertThat(overKinds(Summary.KindLoad::runMicros)).isEqualTo(ran);
+        assertThat(List.of(
+                        overKinds(Summary.KindLoad::submitted),
+                        overKinds(Summary.KindLoad::finished),
+                        overWindows(window -> window.waits().count()),
+                        overWindows(window -> window.runs().count())))
+                .containsOnly((long) workers + jobs.size());
+    }
+
+    private <T extends Event> Map<Long, T> byTask(Class<T> type) {
+        return output.all(type).stream()
+                .collect(Collectors.toMap(event -> event.task().id(), Function.identity()));
+    }
+
+    private long overWindows(ToLongFunction<Summary.Window> figure) {
+        return output.windows().stream().mapToLong(figure).sum();
+    }
+
+    private long overKinds(ToLongFunction<Summary.KindLoad> figure) {
+        return overWindows(window -> window.kinds().stream().mapToLong(figure).sum());
+    }
+
+    @Test
+    void afterAFailureNoEventIsRepeatedOrPutDownToAnotherTask() throws Exception {
+        holdWorkers(1, new LinkedBlockingQueue<>());
+        for (int i = 0; i < TASKS; i++) {
+            submit(new Job());
+        }
+        gate.release();
+        pool.shutdown();
+        assertThat(pool.awaitTermination(1, TimeUnit.MINUTES)).isTrue();
+        output.beforeRelay = () -> {
+            throw new OutOfMemoryError();
+        };
+        assertThatThrownBy(() -> stream.readUntil(session.now(), Long.MAX_VALUE))
+                .isInstanceOf(OutOfMemoryError.class);
+        int lostInOutput = output.inRelays;
+        output.beforeRelay = () -> {};
+        stream.skipRecord();
+        finish();
+
+        Map<Long, Event.TaskStarted> starts = byTask(Event.TaskStarted.class);
+        assertThat(output.all(Event.TaskFinished.class))
+                .filteredOn(end -> end.task().id() != Task.NONE
+                        && starts.containsKey(end.task().id()))
+                .allMatch(end -> end.runMicros()
+                        == end.time() - starts.get(end.task().id()).time())
+                .hasSizeGreaterThan(TASKS / 2);
+        long lost = output.all(Event.EventsLost.class).stream()
+                .mapToLong(Event.EventsLost::count)
+                .sum();
+        assertThat(output.events.stream().filter(event -> event.task() != null).count() + lost + lostInOutput)
+                .isEqualTo(3L * (TASKS + 1));
+    }
+
+    @Test
+    void totalsStayExactAsSubmittersChangePoolsAndEnd() throws Exception {
+        holdWorkers(1, new LinkedBlockingQueue<>());
+        ThreadPoolExecutor other = new TracedPool(1, 1, 1, TimeUnit.MINUTES, new LinkedBlockingQueue<>());
+        other.prestartCoreThread();
+        List<Thread> submitters = new ArrayList<>();
+        for (int i = 0; i < 4; i++) {
+            submitters.add(new Thread(() -> {
+                for (int task = 0; task < 9000; task++) {
+                    (task / 1500 % 3 == 1 ? other : pool).execute(NOTHING);
+                }
+            }));
+        }
+        submitters.forEach(Thread::start);
+        for (Thread submitter : submitters) {
+            submitter.join();
+        }
+        int enqueued = Counter.ENQUEUED.ordinal();
+        // The second reading finds the lanes drained, and forgets their threads.
+        for (int reading = 0; reading < 3; reading++) {
+            assertThat(Pools.find(pool).tally.totals()[enqueued]).isEqualTo(24_000);
+            assertThat(Pools.find(other).tally.totals()[enqueued]).isEqualTo(12_000);
+            stream.readUntil(session.now(), Long.MAX_VALUE);
+        }
+        other.shutdown();
+        assertThat(other.awaitTermination(1, TimeUnit.MINUTES)).isTrue();
+        finish();
+    }
+}
