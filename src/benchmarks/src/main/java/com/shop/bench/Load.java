@@ -155,8 +155,15 @@ public final class Load {
                 LockSupport.parkNanos(startNanos + i * 1_000_000_000L / now.rate - System.nanoTime());
             }
             // Flipping low bits gives a priority queue something to sort.
-            submit(library.decorate(new Job(i ^ 0x55, steps, i == last ? batchesAhead : null)));
+            Job job = new Job(i ^ 0x55, steps, i == last ? batchesAhead : null);
+            submit(library.decorate(shape == Shape.MIXED ? inAnyClass(job) : job));
         }
+    }
+
+    /** Each lambda is a class of its own. */
+    private static Runnable inAnyClass(Job job) {
+        int choice = ThreadLocalRandom.current().nextInt(3);
+        return choice == 0 ? job : choice == 1 ? job::run : () -> job.run();
     }
 
     @SuppressWarnings("FutureReturnValueIgnored")

@@ -8,6 +8,9 @@ public final class LaneCursor {
     /** The cursor of a thread that has written nothing. */
     static final LaneCursor EMPTY = new LaneCursor();
 
+    /** Fewer are cheaper one by one. */
+    private static final int SHORTEST_BURST = 4;
+
     public int kind;
     public long nanos;
     public int payload;
@@ -55,13 +58,18 @@ public final class LaneCursor {
     }
 
     /**
-     * Whether it stands on the first of two or more plain submissions, none later than {@code untilNanos}, that follow
+     * Whether it stands on the first of several plain submissions, none later than {@code untilNanos}, that follow
      * each other with no change of context and were each enqueued at full speed.
      */
     public boolean startsBurst(long untilNanos) {
-        return burstGoesOn(wordIndex + 1, nanos, untilNanos)
-                && (int) words[wordIndex] == Word.ENQUEUED
-                && attachment == null;
+        long time = nanos;
+        for (int at = wordIndex + 1; at < wordIndex + 2 * SHORTEST_BURST - 1; at += 2) {
+            if (!burstGoesOn(at, time, untilNanos)) {
+                return false;
+            }
+            time += Word.stepOf(words[at]);
+        }
+        return (int) words[wordIndex] == Word.ENQUEUED && attachment == null;
     }
 
     /** Consumes such submissions up to the last one's decision, and gives their number. */

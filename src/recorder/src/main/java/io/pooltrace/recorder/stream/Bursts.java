@@ -12,6 +12,7 @@ final class Bursts {
     private final Kinds kinds;
     private final Admissions admissions;
     private final Burst burst = new Burst();
+    private final Backoff backoff = new Backoff();
     private final int[] hashes = new int[Burst.MOST];
     private final Queued task = new Queued();
 
@@ -25,9 +26,15 @@ final class Bursts {
         this.admissions = admissions;
     }
 
-    /** Call when {@link LaneCursor#startsBurst}. It leaves the cursor on the last decision. */
+    /** Whether the submission that has come up begins one. */
+    boolean startsAt(LaneCursor cursor, long untilNanos) {
+        return backoff.allowsTry() && cursor.startsBurst(untilNanos);
+    }
+
+    /** Call when it does. This leaves the cursor on the last decision. */
     @NotInlined
     void read(LaneCursor cursor, ThreadState.Acting acting, long untilNanos) {
+        backoff.paidOff();
         PoolState pool = acting.pool;
         ThreadState thread = acting.thread;
         int kind = kinds.of(cursor.type, null);

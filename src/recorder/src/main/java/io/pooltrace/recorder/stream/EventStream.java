@@ -56,9 +56,6 @@ public final class EventStream {
 
     private boolean inLanes;
 
-    /** Whether the last event read was a finish and start. One that comes alone is not worth a relay. */
-    private boolean afterLeg;
-
     private long readMicros;
     private long windowEndMicros;
     private long nextSweepMicros = SWEEP_MICROS;
@@ -250,29 +247,24 @@ public final class EventStream {
     private void readLanes(long limit) {
         while (lanes.earliest() <= limit) {
             LaneCursor cursor = lanes.top();
-            ThreadState.Acting acting = cursor.contextMemo instanceof ThreadState.Acting known ? known : acting(cursor);
-            if (cursor.kind != Word.FINISH_AND_START || !afterLeg || !relays.read(lanes, acting, limit)) {
-                lanes.topMoved(cursor, read(cursor, acting, limit));
+            boolean maybeLeg = cursor.kind == Word.FINISH_AND_START && relays.wantsLeg();
+            if (!maybeLeg || !relays.read(lanes, actingIn(cursor), limit)) {
+                lanes.topMoved(cursor, read(cursor, limit));
             }
         }
     }
 
     /** Returns whether the lane has another record. */
-    @NotInlined
-    private boolean read(LaneCursor cursor, ThreadState.Acting acting, long limit) {
+    private boolean read(LaneCursor cursor, long limit) {
+        ThreadState.Acting acting = actingIn(cursor);
         if (cursor.kind >= Word.AUDIT) {
             admissions.audited(cursor, acting.pool, lanes);
             return cursor.next();
         }
         relays.end();
-        afterLeg = cursor.kind == Word.FINISH_AND_START;
         switch (cursor.kind) {
             case Word.SUBMIT, Word.RESUBMIT, Word.REPEAT -> {
-                long until = Math.min(limit, lanes.runnerUp());
-                if (cursor.kind != Word.SUBMIT || !cursor.startsBurst(until)) {
-                    return admissions.submitted(cursor, acting);
-                }
-                bursts.read(cursor, acting, until);
+                return readSubmissions(cursor, acting, Math.min(limit, lanes.runnerUp()));
             }
             case Word.ENQUEUED, Word.CLOSED, Word.REJECTED -> {
                 return admissions.decided(cursor, acting);
@@ -285,8 +277,27 @@ public final class EventStream {
         return cursor.next();
     }
 
+    /** A thread that submits once is likely to do so again before any other lane has its turn. */
     @NotInlined
-    private ThreadState.Acting acting(LaneCursor cursor) {
+    private boolean readSubmissions(LaneCursor cursor, ThreadState.Acting acting, long until) {
+        boolean more;
+        do {
+            if (cursor.kind == Word.SUBMIT && bursts.startsAt(cursor, until)) {
+                bursts.read(cursor, acting, until);
+                more = cursor.next();
+            } else {
+                more = admissions.submitted(cursor, acting);
+            }
+        } while (more && cursor.kind == Word.SUBMIT && cursor.nanos <= until && cursor.contextMemo == acting);
+        return more;
+    }
+
+    private ThreadState.Acting actingIn(LaneCursor cursor) {
+        return cursor.contextMemo instanceof ThreadState.Acting known ? known : findActing(cursor);
+    }
+
+    @NotInlined
+    private ThreadState.Acting findActing(LaneCursor cursor) {
         // A worker that changed its name and changed it back would be two members with one task.
         relays.end();
         ThreadState.Acting acting =

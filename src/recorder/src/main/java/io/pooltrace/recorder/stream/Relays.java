@@ -15,10 +15,14 @@ final class Relays {
     /** Looking further along the queue is mostly in vain, since an audit comes first. */
     private static final int LOOK_AHEAD = 24;
 
+    /** Fewer legs are cheaper one by one. */
+    private static final int WORTHWHILE = 6;
+
     private final Output output;
     private final Timeline timeline;
     private final Kinds kinds;
     private final Relay relay = new Relay();
+    private final Backoff backoff = new Backoff();
     private final @Nullable WorkerState[] members = new WorkerState[Relay.MOST];
 
     // For each leg, the task that is next in the queue.
@@ -35,6 +39,11 @@ final class Relays {
         this.output = output;
         this.timeline = timeline;
         this.kinds = kinds;
+    }
+
+    /** Whether to offer it the finish and start that has come up. */
+    boolean wantsLeg() {
+        return relay.size > 0 || backoff.allowsTry();
     }
 
     /**
@@ -61,6 +70,9 @@ final class Relays {
         relay.size = to;
         acting.pool.tasksLeft(to - from, lastNanos);
         acting.pool.queue.takePeeked(to - from, lastNanos / 1000);
+        if (to >= WORTHWHILE) {
+            backoff.paidOff();
+        }
         return true;
     }
 
