@@ -12,15 +12,19 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings("serial")
 final class Chunk extends PublishedCount {
-    static final int WORDS = 256;
-    static final int OBJECTS = 64;
-    static final int BYTES = WORDS * Long.BYTES + OBJECTS * Integer.BYTES + 128;
+    private static final int WORDS_AN_OBJECT = 4;
 
     static final class Page {
-        final long[] words = new long[WORDS];
-        final @Nullable Object[] objects = new Object[OBJECTS];
+        final long[] words;
+        final @Nullable Object[] objects;
+
+        Page(int wordCount) {
+            words = new long[wordCount];
+            objects = new Object[wordCount / WORDS_AN_OBJECT];
+        }
     }
 
+    final ChunkPool home;
     SoftReference<Page> page;
 
     /** How many events it holds. Written before {@link #next}. */
@@ -29,7 +33,12 @@ final class Chunk extends PublishedCount {
     /** Set by the writer once it will write no more here. */
     volatile @Nullable Chunk next;
 
-    Chunk(Page page) {
-        this.page = new SoftReference<>(page);
+    Chunk(ChunkPool home) {
+        this.home = home;
+        this.page = new SoftReference<>(new Page(home.words));
+    }
+
+    static int bytes(int words) {
+        return words * Long.BYTES + words / WORDS_AN_OBJECT * Integer.BYTES + 128;
     }
 }

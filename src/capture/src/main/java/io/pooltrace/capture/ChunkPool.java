@@ -4,10 +4,13 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
-/** The capped supply of chunks. Any thread takes; only the reader gives back. */
+/** A capped supply of chunks of one size. Any thread takes; only the reader gives back. */
 final class ChunkPool {
-    private static final int ALWAYS_KEPT = 256;
-    private static final int WAKE_EVERY = 512;
+    private static final int WORDS_ALWAYS_KEPT = 32 << 10;
+    private static final int WAKE_EVERY_WORDS = 128 << 10;
+
+    /** In each chunk. */
+    final int words;
 
     private final Session session;
 
@@ -22,9 +25,10 @@ final class ChunkPool {
 
     private long takenAtLastTrim;
 
-    ChunkPool(Session session, long bytes) {
+    ChunkPool(Session session, long bytes, int words) {
+        this.words = words;
         this.session = session;
-        this.ring = new Chunk[(int) Math.max(2, bytes / Chunk.BYTES)];
+        this.ring = new Chunk[(int) Math.max(2, bytes / Chunk.bytes(words))];
     }
 
     /** A free chunk, or null if the cap is reached or the heap is full. */
@@ -48,7 +52,7 @@ final class ChunkPool {
         try {
             if (count <= ring.length) {
                 wakeNowAndThen(count);
-                return new Chunk(new Chunk.Page());
+                return new Chunk(this);
             }
         } catch (OutOfMemoryError ignored) {
             // The caller counts its event as lost.
@@ -58,7 +62,7 @@ final class ChunkPool {
     }
 
     private void wakeNowAndThen(long count) {
-        if (count % Math.min(WAKE_EVERY, ring.length / 4 + 1) == 1 && count > 1) {
+        if (count % Math.min(WAKE_EVERY_WORDS / words, ring.length / 4 + 1) == 1 && count > 1) {
             session.wakeReader();
         }
     }
@@ -79,7 +83,7 @@ final class ChunkPool {
 
     /** Frees the pages that were not needed since the last call. */
     void trim() {
-        keepFree(ALWAYS_KEPT + taken.get() - takenAtLastTrim);
+        keepFree(WORDS_ALWAYS_KEPT / words + taken.get() - takenAtLastTrim);
         takenAtLastTrim = taken.get();
     }
 

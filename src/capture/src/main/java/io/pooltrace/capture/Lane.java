@@ -17,6 +17,10 @@ final class Lane extends AtomicInteger {
 
     private static final int OBJECTS_A_WRITE = 8;
     private static final int WORDS_A_CACHE_LINE = 8;
+
+    /** A lane that fills a chunk in less than this is busy. */
+    private static final long BUSY_NANOS = 10_000_000;
+
     private static final long[] NO_WORDS = {};
     private static final Object[] NO_OBJECTS = {};
 
@@ -35,6 +39,7 @@ final class Lane extends AtomicInteger {
     private int wordCount;
     private int objectCount;
     private int events;
+    private long turnedNanos;
 
     // The context that the reader knows.
     private long time;
@@ -60,7 +65,7 @@ final class Lane extends AtomicInteger {
     boolean begin(ThreadProbe writer, PoolProbe subject, boolean decision) {
         int wordsNeeded = decision ? WORDS_A_WRITE / 2 : WORDS_A_WRITE;
         int objectsNeeded = decision ? OBJECTS_A_WRITE / 2 : OBJECTS_A_WRITE + 2;
-        if ((wordCount + wordsNeeded > words.length || objectCount + objectsNeeded > Chunk.OBJECTS) && !turnPage()) {
+        if ((wordCount + wordsNeeded > words.length || objectCount + objectsNeeded > objects.length) && !turnPage()) {
             return false;
         }
         // A decision goes by the name that its submission had.
@@ -139,7 +144,7 @@ final class Lane extends AtomicInteger {
 
     @NotInlined
     private boolean turnPage() {
-        Chunk fresh = session.chunks.take();
+        Chunk fresh = session.takeChunk(chunk != null && time - turnedNanos < BUSY_NANOS);
         if (fresh == null) {
             return false;
         }
@@ -147,14 +152,14 @@ final class Lane extends AtomicInteger {
         Chunk.Page freshPage = fresh.page.get();
         try {
             if (freshPage == null) {
-                freshPage = new Chunk.Page();
+                freshPage = new Chunk.Page(fresh.home.words);
                 fresh.page = new SoftReference<>(freshPage);
             }
             if (full == null) {
                 cursor = new LaneCursor(session, fresh);
             }
         } catch (OutOfMemoryError noRoom) {
-            session.chunks.forget();
+            fresh.home.forget();
             return false;
         }
         if (full != null) {
@@ -166,12 +171,13 @@ final class Lane extends AtomicInteger {
         words = freshPage.words;
         objects = freshPage.objects;
         // Takes all the cache lines at once. Met one by one, each would stall the queue's next atomic update.
-        for (int i = 0; i < Chunk.WORDS; i += WORDS_A_CACHE_LINE) {
+        for (int i = 0; i < words.length; i += WORDS_A_CACHE_LINE) {
             words[i] = 0;
         }
         wordCount = 0;
         objectCount = 0;
         events = 0;
+        turnedNanos = time;
         time = 0;
         thread = null;
         pool = null;

@@ -190,7 +190,7 @@ public final class LaneCursor {
     /** Gives the current chunk back. */
     void close() {
         if (chunk != null) {
-            session.chunks.giveBack(chunk);
+            chunk.home.giveBack(chunk);
             chunk = null;
             page = null;
             wordIndex = 0;

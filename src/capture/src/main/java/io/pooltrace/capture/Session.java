@@ -13,6 +13,8 @@ import org.jspecify.annotations.Nullable;
 /** Everything that passes from application threads to one recorder, between its start and its end. */
 public final class Session {
     private static final int SHARED_LANES = 64;
+    private static final int SMALL_CHUNK_WORDS = 256;
+    private static final int LARGE_CHUNK_WORDS = 2048;
     private static final int SAMPLE_BURST = 500;
     private static final int LONGEST_MESSAGE = 200;
     private static final long MEGABYTE = 1 << 20;
@@ -29,7 +31,6 @@ public final class Session {
     public final FailedFutures failedFutures = new FailedFutures(this);
 
     final AtomicReference<@Nullable DroppedTask> newestDropped = new AtomicReference<>();
-    final ChunkPool chunks;
     final AtomicLong lost = new AtomicLong();
 
     /** Platform threads by id. Also the way back for a thread whose thread locals the JDK has erased. */
@@ -37,6 +38,10 @@ public final class Session {
 
     /** Virtual threads are too many to own a lane each, so they borrow one of these for each record. */
     final Lane[] sharedLanes = new Lane[SHARED_LANES];
+
+    // Each lane holds a chunk even while idle, so most are small. Large ones spare busy lanes most of the turning.
+    private final ChunkPool smallChunks;
+    private final ChunkPool largeChunks;
 
     /** Rare events have room of their own, so that common ones cannot crowd them out. */
     private final AtomicInteger noteRoom;
@@ -64,7 +69,8 @@ public final class Session {
 
     public Session(boolean keepMessages, long bufferBytes) {
         this.keepMessages = keepMessages;
-        this.chunks = new ChunkPool(this, bufferBytes);
+        this.smallChunks = new ChunkPool(this, bufferBytes - bufferBytes / 4, SMALL_CHUNK_WORDS);
+        this.largeChunks = new ChunkPool(this, bufferBytes / 4, LARGE_CHUNK_WORDS);
         this.noteRoom = new AtomicInteger((int) Math.max(4096, bufferBytes / 512));
         for (int i = 0; i < SHARED_LANES; i++) {
             sharedLanes[i] = new Lane(this);
@@ -116,7 +122,8 @@ public final class Session {
 
     /** Gives buffers that a past burst needed back to the heap. */
     public void trimBuffers() {
-        chunks.trim();
+        smallChunks.trim();
+        largeChunks.trim();
     }
 
     /** For a session that is over, but that idle threads still refer to: lets go of the reader and its buffers. */
@@ -133,7 +140,8 @@ public final class Session {
                 cursor.contextMemo = null;
             }
         }
-        chunks.release();
+        smallChunks.release();
+        largeChunks.release();
         reader = null;
     }
 
@@ -168,6 +176,13 @@ public final class Session {
                 into.add(cursor);
             }
         }
+    }
+
+    /** A free chunk, of the other size if need be. Null if there is none. */
+    @Nullable
+    Chunk takeChunk(boolean large) {
+        Chunk chunk = (large ? largeChunks : smallChunks).take();
+        return chunk != null ? chunk : (large ? smallChunks : largeChunks).take();
     }
 
     boolean post(Note note) {

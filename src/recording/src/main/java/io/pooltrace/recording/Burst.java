@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings("NullAway.Init") // Filled in before each use.
 public final class Burst {
-    public static final int MOST = 128;
+    public static final int MOST = 256;
 
     public Source source;
     public long firstTask;

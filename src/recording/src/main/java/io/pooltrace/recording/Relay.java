@@ -7,7 +7,7 @@ package io.pooltrace.recording;
  */
 @SuppressWarnings("NullAway.Init") // Filled in before each use.
 public final class Relay {
-    public static final int MOST = 128;
+    public static final int MOST = 256;
 
     public TaskKind kind;
     public final Source[] workers = new Source[MOST];
