@@ -76,7 +76,14 @@ final class Run implements Runnable {
                 options.logRate,
                 options.logback == null ? null : Path.of(options.logback),
                 Zones.current(jdk));
-        return new RecorderConfig(Path.of(options.dir), options.maxBytes, log, attached, Launcher.version(), metrics());
+        return new RecorderConfig(
+                Path.of(options.dir),
+                options.maxBytes,
+                log,
+                attached,
+                Launcher.version(),
+                metrics(),
+                new NetworkLibrary());
     }
 
     private @Nullable InetSocketAddress metrics() {

@@ -39,7 +39,7 @@ public final class SampleRun {
 
     SampleRun(Path dir, long start) {
         RunInfo info = new RunInfo(start, "web-1", 4242, "com.shop.Main", "17", "0.1.0", "Asia/Shanghai", 2, false);
-        writer = new RecordingWriter(dir, info, 64 << 20, problem -> {
+        writer = new RecordingWriter(dir, info, 64 << 20, () -> true, problem -> {
             throw new AssertionError(problem);
         });
     }

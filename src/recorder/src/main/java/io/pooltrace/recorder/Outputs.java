@@ -32,7 +32,7 @@ final class Outputs implements Output {
 
     Outputs(Session session, RecorderConfig config, @Nullable Metrics metrics) {
         RunInfo run = ThisJvm.describe(session, config);
-        recording = new RecordingWriter(config.dir(), run, config.maxBytes(), new Consumer<>() {
+        recording = new RecordingWriter(config.dir(), run, config.maxBytes(), config.networkLoaded(), new Consumer<>() {
             @Override
             public void accept(String problem) {
                 Console.warn(problem);

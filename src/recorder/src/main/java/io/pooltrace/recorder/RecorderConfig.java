@@ -3,6 +3,7 @@ package io.pooltrace.recorder;
 import io.pooltrace.recorder.log.LogConfig;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param maxBytes the disk cap for the run
  * @param attached whether the JVM was already running
  * @param metrics where to serve Prometheus, if anywhere
+ * @param networkLoaded whether the JDK has loaded its network library yet
  */
 public record RecorderConfig(
         Path dir,
@@ -18,4 +20,5 @@ public record RecorderConfig(
         LogConfig log,
         boolean attached,
         String version,
-        @Nullable InetSocketAddress metrics) {}
+        @Nullable InetSocketAddress metrics,
+        BooleanSupplier networkLoaded) {}

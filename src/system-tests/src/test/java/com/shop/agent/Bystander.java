@@ -3,11 +3,16 @@ package com.shop.agent;
 import com.shop.Script;
 import com.shop.agent.guest.Guest;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
+import java.util.Properties;
+import java.util.Set;
 import java.util.TimeZone;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ForkJoinPool;
@@ -115,6 +120,32 @@ public final class Bystander {
                     new CompletableFuture<>()
                             .completeOnTimeout("fired", 1, TimeUnit.MILLISECONDS)
                             .get());
+        }
+    }
+
+    /** Says whether the JDK has read a network property that it reads only once. It then opens a channel and waits. */
+    public static final class ReadOnce {
+        public static void main(String[] args) throws IOException {
+            Set<String> read = ConcurrentHashMap.newKeySet();
+            Properties watched = new Properties() {
+                @Override
+                public String getProperty(String key) {
+                    read.add(key);
+                    return super.getProperty(key);
+                }
+            };
+            watched.putAll(System.getProperties());
+            System.setProperties(watched);
+            ExecutorService pool = Executors.newFixedThreadPool(2);
+            for (int i = 0; i < 100; i++) {
+                pool.execute(Thread::yield);
+            }
+            Script.until(() -> LateSettings.isWaiting("pooltrace-watchdog"));
+            Script.say("ipv4", read.contains("java.net.preferIPv4Stack"));
+            Script.pause("ready");
+            Files.write(Path.of("settled.txt"), new byte[0]);
+            Script.pause("settled");
+            pool.shutdown();
         }
     }
 }

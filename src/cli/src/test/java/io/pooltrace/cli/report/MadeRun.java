@@ -36,7 +36,7 @@ final class MadeRun {
 
     MadeRun(Path dir) {
         RunInfo info = new RunInfo(START, "web-1", 42, "com.shop.Main", "17", "0.1.0", "Europe/Oslo", 2, false);
-        writer = new RecordingWriter(dir, info, 256 << 20, problem -> {
+        writer = new RecordingWriter(dir, info, 256 << 20, () -> true, problem -> {
             throw new AssertionError(problem);
         });
     }

@@ -1,6 +1,7 @@
 package io.pooltrace.recorder.log;
 
 import io.pooltrace.capture.NotInlined;
+import io.pooltrace.recording.store.OwnerOnly;
 import io.pooltrace.recording.store.Reasons;
 import java.io.File;
 import java.io.FileInputStream;
@@ -11,8 +12,6 @@ import java.io.OutputStream;
 import java.io.RandomAccessFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.FileAttribute;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayDeque;
 import java.util.Queue;
 import java.util.zip.Deflater;
@@ -85,11 +84,8 @@ final class LogFile extends OutputStream {
         // The length differs once somebody has deleted or emptied the file.
         if (out == null || current.length() != size) {
             close();
-            Files.createDirectories(folder, ownerOnly("rwx------"));
-            if (!current.exists()) {
-                Files.createFile(current.toPath(), ownerOnly("rw-------"));
-            }
-            out = new RandomAccessFile(current, "rw");
+            OwnerOnly.createFolder(folder.toFile());
+            out = OwnerOnly.open(current);
             size = out.length();
             out.seek(size);
         }
@@ -99,7 +95,7 @@ final class LogFile extends OutputStream {
     private void rotate() throws IOException {
         close();
         File archive = folder.resolve("pools." + (lastArchive + 1) + ".log.gz").toFile();
-        Files.createFile(archive.toPath(), ownerOnly("rw-------"));
+        OwnerOnly.open(archive).close();
         try (InputStream in = new FileInputStream(current);
                 OutputStream zip = Gzip.to(archive)) {
             byte[] chunk = new byte[(int) Math.max(1, Math.min(COPY_BYTES, maxBytes / 16))];
@@ -128,15 +124,6 @@ final class LogFile extends OutputStream {
             used -= oldest.length();
             Files.deleteIfExists(oldest.toPath());
         }
-    }
-
-    private FileAttribute<?>[] ownerOnly(String permissions) {
-        if (!folder.getFileSystem().supportedFileAttributeViews().contains("posix")) {
-            return new FileAttribute<?>[0];
-        }
-        return new FileAttribute<?>[] {
-            PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString(permissions))
-        };
     }
 
     @Override

@@ -1,7 +1,6 @@
 package io.pooltrace.recorder.watch;
 
-import java.io.IOException;
-import java.nio.file.Files;
+import io.pooltrace.recording.store.Proc;
 import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -64,10 +63,6 @@ final class CpuQuota {
     }
 
     private static List<String> linesOf(Path file) {
-        try {
-            return Files.readAllLines(file);
-        } catch (IOException | SecurityException absent) {
-            return List.of();
-        }
+        return Proc.read(file.toFile()).lines().toList();
     }
 }

@@ -1,5 +1,6 @@
 package io.pooltrace.recorder.watch;
 
+import io.pooltrace.recording.store.Proc;
 import java.lang.management.GarbageCollectorMXBean;
 import java.lang.management.LockInfo;
 import java.lang.management.ManagementFactory;
@@ -19,10 +20,12 @@ final class Management {
 
     private final ThreadMXBean threads = ManagementFactory.getThreadMXBean();
     private final List<GarbageCollectorMXBean> pausing = new ArrayList<>();
-    private final @Nullable OperatingSystemMXBean system =
-            ModuleLayer.boot().findModule("jdk.management").isPresent()
-                    ? ManagementFactory.getOperatingSystemMXBean()
-                    : null;
+
+    /** Not on Linux, where this bean opens file channels, and so makes the JDK settle its network properties. */
+    private final @Nullable OperatingSystemMXBean system = Proc.cpuMicros() < 0
+                    && ModuleLayer.boot().findModule("jdk.management").isPresent()
+            ? ManagementFactory.getOperatingSystemMXBean()
+            : null;
 
     Management() {
         for (GarbageCollectorMXBean collector : ManagementFactory.getGarbageCollectorMXBeans()) {
@@ -87,6 +90,6 @@ final class Management {
     long cpuMicros() {
         return system != null && system instanceof com.sun.management.OperatingSystemMXBean detailed
                 ? Math.floorDiv(detailed.getProcessCpuTime(), 1000)
-                : -1;
+                : Proc.cpuMicros();
     }
 }

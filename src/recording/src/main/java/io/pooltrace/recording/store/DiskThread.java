@@ -5,6 +5,7 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.util.Objects;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +27,7 @@ final class DiskThread extends Thread {
 
     private final RunFolder folder;
     private final Header header;
+    private final BooleanSupplier channelsAllowed;
     private final Consumer<String> problems;
     private final Backlog backlog = new Backlog(this);
 
@@ -52,10 +54,11 @@ final class DiskThread extends Thread {
     private boolean otherRuns;
     private @Nullable Thread retention;
 
-    DiskThread(RunFolder folder, Header header, Consumer<String> problems) {
+    DiskThread(RunFolder folder, Header header, BooleanSupplier channelsAllowed, Consumer<String> problems) {
         super(null, null, "pooltrace-disk", 0, false);
         this.folder = folder;
         this.header = header;
+        this.channelsAllowed = channelsAllowed;
         this.problems = problems;
         segments = new SegmentFiles(folder, header, backlog);
         setDaemon(true);
@@ -133,6 +136,9 @@ final class DiskThread extends Thread {
             if (!closing) {
                 startRetention();
             }
+            if (lock != null) {
+                lock.renew();
+            }
         }
         for (int i = 0; i < BLOCKS_A_TURN; i++) {
             DetailBlock block = backlog.peekBlock();
@@ -172,8 +178,9 @@ final class DiskThread extends Thread {
         if (lock == null || !folder.file(RunLock.NAME).exists()) {
             close(lock);
             lock = null;
-            lock = RunLock.acquire(folder);
+            lock = RunLock.open(folder, channelsAllowed);
         }
+        lock.renew();
     }
 
     private void restoreIfDeleted(SummaryFile summaryFile) throws IOException {
@@ -191,7 +198,7 @@ final class DiskThread extends Thread {
 
     private void startRetention() {
         if (otherRuns && retention == null) {
-            retention = Retention.start(folder.file(), header.maxBytes());
+            retention = Retention.start(folder.file(), header.maxBytes(), channelsAllowed);
         }
     }
 

@@ -16,6 +16,7 @@ import io.pooltrace.recording.Summary.PoolStatus;
 import io.pooltrace.recording.Summary.RunEnd;
 import io.pooltrace.recording.TaskKind;
 import java.nio.file.Path;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -37,17 +38,27 @@ public final class RecordingWriter implements EventSink {
     /**
      * @param dir where the run's folder is made
      * @param maxBytes the cap on the whole folder, the log's share included
+     * @param channelsAllowed whether opening a file channel would change nothing for the application any more
      * @param problems is told each kind of fault once, from either thread, and must not block
      */
-    public RecordingWriter(Path dir, RunInfo info, long maxBytes, Consumer<String> problems) {
-        this(new RunFolder(dir, info), info, maxBytes, problems);
+    public RecordingWriter(
+            Path dir, RunInfo info, long maxBytes, BooleanSupplier channelsAllowed, Consumer<String> problems) {
+        this(new RunFolder(dir, info), info, maxBytes, channelsAllowed, problems);
     }
 
-    RecordingWriter(RunFolder runFolder, RunInfo info, long maxBytes, Consumer<String> problems) {
+    RecordingWriter(
+            RunFolder runFolder,
+            RunInfo info,
+            long maxBytes,
+            BooleanSupplier channelsAllowed,
+            Consumer<String> problems) {
         folder = runFolder.file().toPath();
         latestSummary = info.start();
         disk = new DiskThread(
-                runFolder, new Header(Header.SUMMARIES, info, maxBytes, 0, Span.ALL, RunState.LIVE), problems);
+                runFolder,
+                new Header(Header.SUMMARIES, info, maxBytes, 0, Span.ALL, RunState.LIVE),
+                channelsAllowed,
+                problems);
         backlog = disk.backlog();
         disk.start();
         encoder = new DetailEncoder(backlog, Shares.segmentBytes(maxBytes));

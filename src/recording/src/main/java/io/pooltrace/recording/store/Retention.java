@@ -6,6 +6,7 @@ import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BooleanSupplier;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -38,15 +39,17 @@ final class Retention implements Runnable {
     private record Finished(File folder, List<File> files, long bytes, boolean crashed, boolean eventful) {}
 
     private final File current;
+    private final BooleanSupplier channelsAllowed;
     private long largestCap;
 
-    Retention(File current, long maxBytes) {
+    Retention(File current, long maxBytes, BooleanSupplier channelsAllowed) {
         this.current = current;
+        this.channelsAllowed = channelsAllowed;
         largestCap = Math.max(Shares.MIN_BYTES, maxBytes);
     }
 
-    static Thread start(File current, long maxBytes) {
-        Thread thread = new Thread(new Retention(current, maxBytes), "pooltrace-retention");
+    static Thread start(File current, long maxBytes, BooleanSupplier channelsAllowed) {
+        Thread thread = new Thread(new Retention(current, maxBytes, channelsAllowed), "pooltrace-retention");
         thread.setDaemon(true);
         thread.start();
         return thread;
@@ -124,10 +127,10 @@ final class Retention implements Runnable {
         // Last, so that a deletion that is cut off is taken up again.
         files.add(summaries);
         try {
-            if (RunLock.isHeld(folder)) {
+            Part part = FieldReader.required(Part.ofFile(summaries));
+            if (part.trailer() == null && isLive(folder)) {
                 return null;
             }
-            Part part = FieldReader.required(Part.ofFile(summaries));
             largestCap = Math.max(largestCap, part.header().maxBytes());
             Trailer trailer = part.trailer();
             boolean crashed = trailer == null || trailer.state() == RunState.ABRUPT;
@@ -138,8 +141,8 @@ final class Retention implements Runnable {
     }
 
     /** What a JVM leaves if it dies, or finds the disk full, before its first write. */
-    private static @Nullable Finished ifAbandoned(File folder, List<File> files, long bytes) {
-        if (System.currentTimeMillis() - folder.lastModified() < SETTLING_MILLIS || RunLock.isHeld(folder)) {
+    private @Nullable Finished ifAbandoned(File folder, List<File> files, long bytes) {
+        if (System.currentTimeMillis() - folder.lastModified() < SETTLING_MILLIS || isLive(folder)) {
             return null;
         }
         File summaries = new File(folder, RunFolder.SUMMARIES);
@@ -151,6 +154,10 @@ final class Retention implements Runnable {
             return null;
         }
         return new Finished(folder, files, bytes, false, false);
+    }
+
+    private boolean isLive(File folder) {
+        return RunLock.isHeld(folder, channelsAllowed.getAsBoolean());
     }
 
     /** Anything else in the folder stays, and so then does the folder. */

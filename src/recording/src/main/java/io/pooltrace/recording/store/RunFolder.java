@@ -4,7 +4,6 @@ import io.pooltrace.recording.RunInfo;
 import java.io.File;
 import java.io.IOException;
 import java.io.RandomAccessFile;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.LocalDate;
 
@@ -52,50 +51,15 @@ class RunFolder {
     }
 
     final void create() throws IOException {
-        create(folder);
-        // The log may have made it first.
-        restrict(folder, true);
-    }
-
-    private static void create(File directory) throws IOException {
-        if (directory.isDirectory()) {
-            return;
-        }
-        if (directory.isFile()) {
-            throw new IOException(directory + " is a file, not a directory");
-        }
-        File parent = directory.getParentFile();
-        if (parent != null) {
-            create(parent);
-        }
-        if (!directory.mkdir()) {
-            // This call gives a reason, and accepts that another process was faster.
-            Files.createDirectories(directory.toPath());
-        }
-        restrict(directory, true);
+        OwnerOnly.createFolder(folder);
     }
 
     /** Opens a file, creating it if need be. */
     final RandomAccessFile open(String name) throws IOException {
-        File file = file(name);
-        RandomAccessFile opened = new RandomAccessFile(file, "rw");
-        restrict(file, false);
-        return opened;
+        return OwnerOnly.open(file(name));
     }
 
     void write(RandomAccessFile file, byte[] bytes, int length) throws IOException {
         file.write(bytes, 0, length);
-    }
-
-    /** A file system without permissions refuses these calls, which is no reason not to record. */
-    private static void restrict(File file, boolean directory) {
-        file.setReadable(false, false);
-        file.setReadable(true, true);
-        file.setWritable(false, false);
-        file.setWritable(true, true);
-        if (directory) {
-            file.setExecutable(false, false);
-            file.setExecutable(true, true);
-        }
     }
 }

@@ -35,7 +35,7 @@ class RunsTest {
 
     private RecordingWriter next() {
         start += SECOND;
-        return new RecordingWriter(dir, info(start), Shares.MIN_BYTES, problem -> {});
+        return new RecordingWriter(dir, info(start), Shares.MIN_BYTES, () -> true, problem -> {});
     }
 
     /** A finished run, written without a writer so that it sets off no clean-up of its own. */
@@ -54,7 +54,7 @@ class RunsTest {
     }
 
     private void cleanUp() {
-        new Retention(dir.resolve("current").toFile(), Shares.MIN_BYTES).run();
+        new Retention(dir.resolve("current").toFile(), Shares.MIN_BYTES, () -> true).run();
     }
 
     @Test

@@ -117,7 +117,7 @@ final class Samples {
     }
 
     static RecordingWriter writer(Path dir, long maxBytes) {
-        return new RecordingWriter(dir, info(START), maxBytes, problem -> {});
+        return new RecordingWriter(dir, info(START), maxBytes, () -> true, problem -> {});
     }
 
     /** Closes it with no RunEnd, which reads as an abrupt end. */

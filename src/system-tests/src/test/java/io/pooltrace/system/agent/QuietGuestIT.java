@@ -74,6 +74,27 @@ class QuietGuestIT extends AgentTest {
     }
 
     @Test
+    void weLeaveItsNetworkUnsettledAndShowAsLiveAllTheSame() {
+        App earlier = java(Bystander.ReadOnce.class).start();
+        earlier.await("ready");
+        eventually(() -> assertThat(pooltrace("runs").out()).contains("live"));
+        earlier.kill();
+        App app = java(Bystander.ReadOnce.class).start();
+        app.await("ready");
+        assertThat(app.out().lines()).contains("ipv4=false");
+        eventually(() -> assertThat(pooltrace("runs").out()).contains("abruptly", "live"));
+        Path lock = runFolders().stream().max(Path::compareTo).orElseThrow().resolve("run.lock");
+        assertThat(lock).isNotEmptyFile();
+
+        app.send("").await("settled");
+
+        eventually(() -> assertThat(lock).as("a lock in place of the heartbeat").isEmptyFile());
+        assertThat(pooltrace("runs").out()).contains("live");
+        app.kill();
+        assertThat(pooltrace("runs").out()).doesNotContain("live");
+    }
+
+    @Test
     void aSecurityManagerThatItInstallsStopsNeitherOfUs() {
         Result bare = java(Bystander.Guarded.class).withoutAgent().run().succeeded();
 

@@ -1,0 +1,71 @@
+package io.pooltrace.recording.store;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+
+/**
+ * What a live run writes in place of a lock: {@code MILLIS PLACE PID START}. A reader in the same place, which is a boot
+ * and a PID namespace of Linux, looks for that very process. Any other goes by the time.
+ */
+final class Heartbeat {
+    private static final long FRESH_MILLIS = 15_000;
+    private static final String UNKNOWN = "-";
+    private static final int FIELDS = 4;
+
+    private final String process;
+
+    /** For this process. */
+    Heartbeat() {
+        // Not ProcessHandle's: /proc may be that of an outer namespace, where this process has another number.
+        String pid = link("/proc/self");
+        String start = startOf(pid);
+        process = start.isEmpty() ? String.join(" ", UNKNOWN, UNKNOWN, UNKNOWN) : String.join(" ", place(), pid, start);
+    }
+
+    /** Always of one length, so that it can be written over the last. */
+    byte[] now() {
+        return (System.currentTimeMillis() + " " + process + "\n").getBytes(ISO_8859_1);
+    }
+
+    /** False too for a text that is no heartbeat. */
+    static boolean showsLife(String text) {
+        String[] fields = text.strip().split(" ", -1);
+        if (fields.length != FIELDS || !fields[0].matches("\\d{1,18}") || !fields[2].matches("\\d+|-")) {
+            return false;
+        }
+        if (!fields[1].equals(UNKNOWN) && fields[1].equals(place()) && seesOtherUsers()) {
+            return startOf(fields[2]).equals(fields[3]);
+        }
+        return Math.abs(System.currentTimeMillis() - Long.parseLong(fields[0])) < FRESH_MILLIS;
+    }
+
+    /** Under {@code hidepid} a missing process may merely be another user's. */
+    private static boolean seesOtherUsers() {
+        return new File("/proc/1/stat").canRead();
+    }
+
+    private static String place() {
+        String boot = Proc.read(new File("/proc/sys/kernel/random/boot_id")).strip();
+        String namespace = link("/proc/self/ns/pid");
+        return boot.isEmpty() || namespace.equals(UNKNOWN) ? UNKNOWN : boot + "/" + namespace;
+    }
+
+    private static String link(String path) {
+        try {
+            return Files.readSymbolicLink(Path.of(path)).toString();
+        } catch (IOException hidden) {
+            return UNKNOWN;
+        }
+    }
+
+    /** Empty for a process that has ended, even if its parent has not yet heard of that. */
+    private static String startOf(String pid) {
+        List<String> stat = Proc.stat(pid);
+        return stat.isEmpty() || stat.get(Proc.STATE).equals("Z") ? "" : stat.get(Proc.START);
+    }
+}
