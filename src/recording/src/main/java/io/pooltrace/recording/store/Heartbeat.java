@@ -1,7 +1,5 @@
 package io.pooltrace.recording.store;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -9,7 +7,7 @@ import java.nio.file.Path;
 import java.util.List;
 
 /**
- * What a live run writes in place of a lock: {@code MILLIS PLACE PID START}. A reader in the same place, which is a boot
+ * What a live run writes for those that cannot go by a lock: {@code MILLIS PLACE PID START}. A reader in the same place, which is a boot
  * and a PID namespace of Linux, looks for that very process. Any other goes by the time.
  */
 final class Heartbeat {
@@ -28,8 +26,8 @@ final class Heartbeat {
     }
 
     /** Always of one length, so that it can be written over the last. */
-    byte[] now() {
-        return (System.currentTimeMillis() + " " + process + "\n").getBytes(ISO_8859_1);
+    String now() {
+        return System.currentTimeMillis() + " " + process + "\n";
     }
 
     /** False too for a text that is no heartbeat. */

@@ -5,17 +5,18 @@ import java.io.File;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.channels.OverlappingFileLockException;
+import java.nio.charset.StandardCharsets;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
-import org.jspecify.annotations.Nullable;
 
 /**
- * Marks a run as live by a lock on an empty file, which the system lifts however the process ends.
+ * Marks a run as live by a lock on a file, which the system lifts however the process ends.
  *
  * <p>A lock needs a file channel, and the first channel makes the JDK read {@code java.net.preferIPv4Stack} once and for
- * all. So until the application has had that done, the file holds a {@link Heartbeat} instead.
+ * all. So until the application has had that done, a JVM neither takes a lock nor tries another's. It goes by the
+ * {@link Heartbeat} in the file, which follows a word that says whether there is a lock.
  *
  * <p>Under POSIX, closing any descriptor of a file lifts all of the process's locks on it. So a lock that this process
  * holds is looked up in a table, and its file is never opened again. Only {@code tryLock} is used, because unlike
@@ -27,8 +28,11 @@ final class RunLock implements Closeable {
     private static final int ATTEMPTS = 50;
     private static final long RETRY_NANOS = 10_000_000;
 
-    /** Where its lock cannot be tried, a run counts as live for this long after its last summary. */
-    private static final long QUIET_MILLIS = 60_000;
+    private static final long BEAT_NANOS = 4_000_000_000L;
+
+    // Of one length, so that each text can be written over the last.
+    private static final String LOCKED = "lock ";
+    private static final String UNLOCKED = "beat ";
 
     /** Canonical paths, each with its holder. Guards itself, and every opening of a lock file. */
     private static final Map<String, RunLock> HELD = new HashMap<>();
@@ -36,7 +40,8 @@ final class RunLock implements Closeable {
     private final String key;
     private final RandomAccessFile file;
     private final BooleanSupplier channelsAllowed;
-    private @Nullable Heartbeat heartbeat;
+    private final Heartbeat heartbeat = new Heartbeat();
+    private long nextBeatNanoTime = System.nanoTime();
     private boolean locked;
 
     private RunLock(String key, RandomAccessFile file, BooleanSupplier channelsAllowed) {
@@ -56,19 +61,13 @@ final class RunLock implements Closeable {
 
     /** Call every second or so. */
     void renew() throws IOException {
-        if (locked) {
-            return;
+        boolean lockedNow = !locked && channelsAllowed.getAsBoolean() && tryLock();
+        locked |= lockedNow;
+        if (lockedNow || System.nanoTime() - nextBeatNanoTime >= 0) {
+            file.seek(0);
+            file.write((locked ? LOCKED : UNLOCKED).concat(heartbeat.now()).getBytes(StandardCharsets.UTF_8));
+            nextBeatNanoTime = System.nanoTime() + BEAT_NANOS;
         }
-        if (channelsAllowed.getAsBoolean() && tryLock()) {
-            file.setLength(0);
-            locked = true;
-            return;
-        }
-        if (heartbeat == null) {
-            heartbeat = new Heartbeat();
-        }
-        file.seek(0);
-        file.write(heartbeat.now());
     }
 
     private boolean tryLock() {
@@ -97,26 +96,27 @@ final class RunLock implements Closeable {
             return false;
         }
         synchronized (HELD) {
+            String text = "";
             try {
                 if (HELD.containsKey(lockFile.getCanonicalPath())) {
                     return true;
                 }
-                // Read first: a heartbeat is erased only once the lock has been taken, or the run is over.
-                String heartbeat = Proc.read(lockFile);
-                if (!heartbeat.isEmpty()) {
-                    return Heartbeat.showsLife(heartbeat);
+                text = Proc.read(lockFile);
+                if (channelsAllowed && !text.startsWith(UNLOCKED)) {
+                    return isHeldElsewhere(lockFile);
                 }
-                return channelsAllowed ? isHeldElsewhere(lockFile) : wroteLately(folder);
+                // Windows lets nobody read a locked file.
+                return text.isEmpty() || beats(text);
             } catch (OverlappingFileLockException heldByAnotherLoader) {
                 return true;
             } catch (IOException noLocks) {
-                return wroteLately(folder);
+                return beats(text);
             }
         }
     }
 
-    private static boolean wroteLately(File folder) {
-        return System.currentTimeMillis() - new File(folder, RunFolder.SUMMARIES).lastModified() < QUIET_MILLIS;
+    private static boolean beats(String text) {
+        return Heartbeat.showsLife(text.substring(text.indexOf(' ') + 1));
     }
 
     private static boolean isHeldElsewhere(File lockFile) throws IOException {
@@ -130,7 +130,9 @@ final class RunLock implements Closeable {
         synchronized (HELD) {
             HELD.remove(key, this);
             try (file) {
+                // The process may live on.
                 file.setLength(0);
+                file.write(UNLOCKED.getBytes(StandardCharsets.UTF_8));
             }
         }
     }

@@ -1,17 +1,20 @@
 package io.pooltrace.recording.store;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class HeartbeatTest {
-    private final String[] own =
-            new String(new Heartbeat().now(), ISO_8859_1).strip().split(" ");
+    private final String[] own = new Heartbeat().now().strip().split(" ");
     private final String minuteAgo = String.valueOf(System.currentTimeMillis() - 60_000);
 
     private static boolean showsLife(String... fields) {
@@ -34,6 +37,25 @@ class HeartbeatTest {
     void elsewhereOnlyTheTimeCounts() {
         assertThat(showsLife(own[0], "another-container", "99999999", "5")).isTrue();
         assertThat(showsLife(minuteAgo, "another-container", own[2], own[3])).isFalse();
+    }
+
+    @Test
+    @DisabledOnOs(OS.WINDOWS)
+    void aCleanerThatMayNotTryLocksSparesAnIdleRunAndSeesItsEnd(@TempDir Path dir) throws IOException {
+        RunFolder folder = new RunFolder(dir, Samples.info(Samples.START));
+        folder.create();
+        // A copy stands for another process's run, since our own is known without a look at its file.
+        Path copy = Files.createDirectory(dir.resolve("copy"));
+        Path original = folder.file(RunLock.NAME).toPath();
+        try (RunLock lock = RunLock.open(folder, () -> true)) {
+            lock.renew();
+            Files.copy(original, copy.resolve(RunLock.NAME));
+        }
+        assertThat(RunLock.isHeld(copy.toFile(), false)).isTrue();
+        assertThat(RunLock.isHeld(copy.toFile(), true))
+                .as("nobody locks the copy")
+                .isFalse();
+        assertThat(RunLock.isHeld(folder.file(), false)).isFalse();
     }
 
     @ParameterizedTest

@@ -84,11 +84,11 @@ class QuietGuestIT extends AgentTest {
         assertThat(app.out().lines()).contains("ipv4=false");
         eventually(() -> assertThat(pooltrace("runs").out()).contains("abruptly", "live"));
         Path lock = runFolders().stream().max(Path::compareTo).orElseThrow().resolve("run.lock");
-        assertThat(lock).isNotEmptyFile();
+        assertThat(lock).content().startsWith("beat ");
 
         app.send("").await("settled");
 
-        eventually(() -> assertThat(lock).as("a lock in place of the heartbeat").isEmptyFile());
+        eventually(() -> assertThat(lock).content().startsWith("lock "));
         assertThat(pooltrace("runs").out()).contains("live");
         app.kill();
         assertThat(pooltrace("runs").out()).doesNotContain("live");
