@@ -17,6 +17,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 import org.slf4j.LoggerFactory;
 
 /** Programs that must notice nothing of the agent. */
@@ -123,7 +124,7 @@ public final class Bystander {
         }
     }
 
-    /** Says whether the JDK has read a network property that it reads only once. It then opens a channel and waits. */
+    /** Says whether the JDK has settled a network property. It then opens a channel, and reads its own run. */
     public static final class ReadOnce {
         public static void main(String[] args) throws IOException {
             Set<String> read = ConcurrentHashMap.newKeySet();
@@ -145,6 +146,12 @@ public final class Bystander {
             Script.pause("ready");
             Files.write(Path.of("settled.txt"), new byte[0]);
             Script.pause("settled");
+            try (Stream<Path> files = Files.walk(Path.of("pooltrace"))) {
+                for (Path file : files.filter(Files::isRegularFile).toList()) {
+                    Files.readAllBytes(file);
+                }
+            }
+            Script.pause("read");
             pool.shutdown();
         }
     }

@@ -29,6 +29,9 @@ final class QueueModel {
     private static final int SLACK = 1024;
     private static final int TWIN_REACH = 256;
 
+    /** Workers take from the front, so of many tasks that are written off at once only the oldest can be theirs. */
+    private static final int MOST_IN_HAND = 256;
+
     private final PageStore store;
     private final ReusedTasks reused;
     private final boolean fifo;
@@ -37,6 +40,9 @@ final class QueueModel {
 
     /** Rejected tasks that a handler, or the submitter's catch block, may yet put in the queue. */
     private @Nullable TaskTable rejected;
+
+    /** Tasks lately taken for gone. A descheduled worker may yet turn out to hold one. */
+    private @Nullable TaskTable writtenOff;
 
     /** Tasks in the queue that have no entry. */
     private int unseen;
@@ -155,8 +161,8 @@ final class QueueModel {
         if (entry != TaskTable.ABSENT && gone > 0 && fifo && queued.distance(entry) > 0) {
             // Those it overtook are the ones that left.
             int overtaken = Math.min(gone, queued.distance(entry));
-            for (; overtaken > 0 && queued.oldest() != entry; overtaken--, gone--) {
-                queued.removeOldest(1);
+            for (int i = 0; i < overtaken && queued.oldest() != entry; i++, gone--) {
+                writeOffOldest(i);
             }
         }
         if (entry != TaskTable.ABSENT && !queued.isDamaged()) {
@@ -173,6 +179,23 @@ final class QueueModel {
             return false;
         }
         return entry != TaskTable.ABSENT;
+    }
+
+    private void writeOffOldest(int earlierAtOnce) {
+        int oldest = queued.oldest();
+        if (earlierAtOnce < MOST_IN_HAND && oldest != TaskTable.ABSENT && !reused.contains(queued.hashAt(oldest))) {
+            if (writtenOff == null) {
+                writtenOff = new TaskTable(store);
+            }
+            int hash = queued.hashAt(oldest);
+            Queued task = new Queued();
+            queued.read(oldest, task);
+            if (!queued.isDamaged()) {
+                writtenOff.removeOldest(writtenOff.size() - SLACK);
+                writtenOff.add(hash, task);
+            }
+        }
+        queued.removeOldest(1);
     }
 
     private boolean isInDoubt(int hash, int entry, long micros) {
@@ -209,24 +232,32 @@ final class QueueModel {
     /** For a task that {@link #take} did not know. True if it had been rejected. */
     boolean takeRejected(int hash, Queued into) {
         unseen = Math.max(0, unseen - 1);
-        return forgetRejected(hash, into);
+        if (forgetRejected(hash, into)) {
+            return true;
+        }
+        if (writtenOff != null && !eventsLost) {
+            takeFrom(writtenOff, hash, false, into);
+        }
+        return false;
     }
 
     /** Takes a task off the list of rejected ones. False if it was not there. */
     boolean forgetRejected(int hash, Queued into) {
         into.setUnknown();
-        if (rejected == null) {
-            return false;
-        }
-        int entry = rejected.find(hash);
+        return rejected != null && takeFrom(rejected, hash, rejected.size() == 1, into);
+    }
+
+    /** A reused object is read only if {@code certain}. */
+    private boolean takeFrom(TaskTable table, int hash, boolean certain, Queued into) {
+        int entry = table.find(hash);
         if (entry != TaskTable.ABSENT) {
-            if (!reused.contains(hash) || rejected.size() == 1) {
-                rejected.read(entry, into);
+            if (certain || !reused.contains(hash)) {
+                table.read(entry, into);
             }
-            rejected.remove(entry);
+            table.remove(entry);
         }
-        if (rejected.isDamaged()) {
-            rejected.clear();
+        if (table.isDamaged()) {
+            table.clear();
             into.setUnknown();
         }
         return entry != TaskTable.ABSENT;
@@ -235,6 +266,9 @@ final class QueueModel {
     /** From here until the queue is next empty, entries may be missing or stale. */
     void eventsLost() {
         eventsLost = true;
+        if (writtenOff != null) {
+            writtenOff.clear();
+        }
     }
 
     /**
@@ -307,11 +341,19 @@ final class QueueModel {
 
     /** Clearing, polling and removing all take an object's oldest place first. */
     private void dropGone() {
-        queued.removeOldest(gone);
+        for (int i = 0; i < gone; i++) {
+            writeOffOldest(i);
+        }
         gone = 0;
     }
 
     private void emptied(long micros) {
+        if (writtenOff != null && micros - lastStartMicros > PERSISTENT_MICROS) {
+            writtenOff.clear();
+        }
+        for (int i = 0; i < MOST_IN_HAND && queued.size() > 0 && !eventsLost; i++) {
+            writeOffOldest(i);
+        }
         queued.clear();
         unseen = 0;
         gone = 0;
@@ -335,6 +377,7 @@ final class QueueModel {
 
     /** Gives back all memory, for a pool that is over. */
     void clear() {
+        queued.clear();
         emptied(Long.MAX_VALUE);
         excess = 0;
     }

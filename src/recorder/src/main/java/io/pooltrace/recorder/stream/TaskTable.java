@@ -446,7 +446,7 @@ final class TaskTable {
         }
     }
 
-    private int hashAt(int entry) {
+    int hashAt(int entry) {
         return (int) entries(entry)[offset(entry)];
     }
 

@@ -40,6 +40,23 @@ class QueueModelTest {
     }
 
     @Test
+    void aTaskInADescheduledWorkersHandsKeepsItsIdWhenOthersLeaveUnseen() {
+        for (int hash = 101; hash <= 110; hash++) {
+            add(hash, 0);
+        }
+        // A worker holds the first, and the application has polled the next three.
+        queue.audit(6, 10, 1, 0, 0);
+        assertThat(take(105, 20)).isEqualTo(5);
+        assertThat(take(101, 30)).isEqualTo(1);
+        assertThat(queue.depth()).isEqualTo(5);
+
+        // A worker holds the sixth, and the application has cleared the rest.
+        queue.audit(0, 40, 1, 0, 0);
+        assertThat(take(106, 50)).isEqualTo(6);
+        assertThat(queue.depth()).isZero();
+    }
+
+    @Test
     void aClearedQueueDoesNotLendItsWaitsToLaterSubmissions() {
         for (int i = 0; i < 10; i++) {
             add(SAME, 0);

@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class EventCursor implements AutoCloseable {
     private static final long POLL_MILLIS = 50;
+    private static final long RESTORING_MILLIS = 3000;
 
     private final Recording recording;
     private final Damage damage;
@@ -83,7 +84,7 @@ public final class EventCursor implements AutoCloseable {
             return false;
         }
         File folder = recording.path().toFile();
-        if (RunLock.isHeld(folder)) {
+        if (isLive(folder)) {
             if (!findNextSegment(folder)) {
                 Thread.sleep(POLL_MILLIS);
             }
@@ -97,6 +98,14 @@ public final class EventCursor implements AutoCloseable {
             reader.reopen();
         }
         return true;
+    }
+
+    /** A live run restores a deleted folder within a second or so. */
+    private static boolean isLive(File folder) throws InterruptedException {
+        for (long waited = 0; waited < RESTORING_MILLIS && RunLock.isMissing(folder); waited += POLL_MILLIS) {
+            Thread.sleep(POLL_MILLIS);
+        }
+        return RunLock.isHeld(folder);
     }
 
     private boolean findNextSegment(File folder) {

@@ -7,8 +7,7 @@ import java.nio.file.Path;
 import java.util.List;
 
 /**
- * What a live run writes for those that cannot go by a lock: {@code MILLIS PLACE PID START}. A reader in the same place, which is a boot
- * and a PID namespace of Linux, looks for that very process. Any other goes by the time.
+ * What a live run writes for those that cannot go by a lock: {@code MILLIS PLACE PID START}. A reader in the same place, which is a boot and a PID namespace of Linux and this very file, looks for that very process. Any other goes by the time.
  */
 final class Heartbeat {
     private static final long FRESH_MILLIS = 15_000;
@@ -17,12 +16,14 @@ final class Heartbeat {
 
     private final String process;
 
-    /** For this process. */
-    Heartbeat() {
+    /** For this process, writing to {@code file}. */
+    Heartbeat(File file) {
         // Not ProcessHandle's: /proc may be that of an outer namespace, where this process has another number.
         String pid = link("/proc/self");
         String start = startOf(pid);
-        process = start.isEmpty() ? String.join(" ", UNKNOWN, UNKNOWN, UNKNOWN) : String.join(" ", place(), pid, start);
+        process = start.isEmpty()
+                ? String.join(" ", UNKNOWN, UNKNOWN, UNKNOWN)
+                : String.join(" ", place(file), pid, start);
     }
 
     /** Always of one length, so that it can be written over the last. */
@@ -30,16 +31,20 @@ final class Heartbeat {
         return System.currentTimeMillis() + " " + process + "\n";
     }
 
-    /** False too for a text that is no heartbeat. */
-    static boolean showsLife(String text) {
+    /**
+     * False too for a text that is no heartbeat.
+     *
+     * @param trustTime whether a recent time will do, where the process cannot be looked for
+     */
+    static boolean showsLife(String text, File file, boolean trustTime) {
         String[] fields = text.strip().split(" ", -1);
         if (fields.length != FIELDS || !fields[0].matches("\\d{1,18}") || !fields[2].matches("\\d+|-")) {
             return false;
         }
-        if (!fields[1].equals(UNKNOWN) && fields[1].equals(place()) && seesOtherUsers()) {
+        if (!fields[1].equals(UNKNOWN) && fields[1].equals(place(file)) && seesOtherUsers()) {
             return startOf(fields[2]).equals(fields[3]);
         }
-        return Math.abs(System.currentTimeMillis() - Long.parseLong(fields[0])) < FRESH_MILLIS;
+        return trustTime && Math.abs(System.currentTimeMillis() - Long.parseLong(fields[0])) < FRESH_MILLIS;
     }
 
     /** Under {@code hidepid} a missing process may merely be another user's. */
@@ -47,10 +52,17 @@ final class Heartbeat {
         return new File("/proc/1/stat").canRead();
     }
 
-    private static String place() {
+    /** The inode tells the file from a copy of it. */
+    private static String place(File file) {
         String boot = Proc.read(new File("/proc/sys/kernel/random/boot_id")).strip();
         String namespace = link("/proc/self/ns/pid");
-        return boot.isEmpty() || namespace.equals(UNKNOWN) ? UNKNOWN : boot + "/" + namespace;
+        try {
+            return boot.isEmpty() || namespace.equals(UNKNOWN)
+                    ? UNKNOWN
+                    : String.join("/", boot, namespace, String.valueOf(Files.getAttribute(file.toPath(), "unix:ino")));
+        } catch (IOException deleted) {
+            return UNKNOWN;
+        }
     }
 
     private static String link(String path) {

@@ -4,12 +4,14 @@ import java.io.Closeable;
 import java.io.File;
 import java.io.IOException;
 import java.io.RandomAccessFile;
+import java.nio.channels.FileLock;
 import java.nio.channels.OverlappingFileLockException;
 import java.nio.charset.StandardCharsets;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Marks a run as live by a lock on a file, which the system lifts however the process ends.
@@ -29,6 +31,7 @@ final class RunLock implements Closeable {
     private static final long RETRY_NANOS = 10_000_000;
 
     private static final long BEAT_NANOS = 4_000_000_000L;
+    private static final long LOCKED_BYTE = 4096;
 
     // Of one length, so that each text can be written over the last.
     private static final String LOCKED = "lock ";
@@ -40,13 +43,14 @@ final class RunLock implements Closeable {
     private final String key;
     private final RandomAccessFile file;
     private final BooleanSupplier channelsAllowed;
-    private final Heartbeat heartbeat = new Heartbeat();
+    private final Heartbeat heartbeat;
     private long nextBeatNanoTime = System.nanoTime();
-    private boolean locked;
+    private @Nullable FileLock lock;
 
     private RunLock(String key, RandomAccessFile file, BooleanSupplier channelsAllowed) {
         this.key = key;
         this.file = file;
+        heartbeat = new Heartbeat(new File(key));
         this.channelsAllowed = channelsAllowed;
     }
 
@@ -61,28 +65,42 @@ final class RunLock implements Closeable {
 
     /** Call every second or so. */
     void renew() throws IOException {
-        boolean lockedNow = !locked && channelsAllowed.getAsBoolean() && tryLock();
-        locked |= lockedNow;
-        if (lockedNow || System.nanoTime() - nextBeatNanoTime >= 0) {
+        boolean due = System.nanoTime() - nextBeatNanoTime >= 0;
+        boolean wasLocked = lock != null;
+        if ((due || !wasLocked) && channelsAllowed.getAsBoolean()) {
+            lockAfresh();
+        }
+        if (due || wasLocked != (lock != null)) {
             file.seek(0);
-            file.write((locked ? LOCKED : UNLOCKED).concat(heartbeat.now()).getBytes(StandardCharsets.UTF_8));
+            file.write(
+                    (lock != null ? LOCKED : UNLOCKED).concat(heartbeat.now()).getBytes(StandardCharsets.UTF_8));
             nextBeatNanoTime = System.nanoTime() + BEAT_NANOS;
         }
     }
 
-    private boolean tryLock() {
+    /**
+     * The application lifts the lock, unknown to us, if it so much as reads the file. So two bytes past the text are
+     * locked in turn, each before the other is let go.
+     */
+    private void lockAfresh() {
+        FileLock old = lock;
+        long position = old == null ? LOCKED_BYTE : old.position() ^ 1;
         try {
             // A reader holds the lock for a moment when it asks whether the run is live.
             for (int i = 0; i < ATTEMPTS; i++) {
-                if (file.getChannel().tryLock() != null) {
-                    return true;
+                FileLock fresh = file.getChannel().tryLock(position, 1, false);
+                if (fresh != null) {
+                    lock = fresh;
+                    if (old != null) {
+                        old.release();
+                    }
+                    return;
                 }
                 LockSupport.parkNanos(RETRY_NANOS);
             }
         } catch (IOException ignored) {
             // The file system has no locks.
         }
-        return false;
     }
 
     /** For a process of our own, where channels do no harm. */
@@ -103,20 +121,25 @@ final class RunLock implements Closeable {
                 }
                 text = Proc.read(lockFile);
                 if (channelsAllowed && !text.startsWith(UNLOCKED)) {
-                    return isHeldElsewhere(lockFile);
+                    return isHeldElsewhere(lockFile) || beats(text, lockFile, false);
                 }
-                // Windows lets nobody read a locked file.
-                return text.isEmpty() || beats(text);
+                // It may be unreadable, or about to be written.
+                return text.isEmpty() || beats(text, lockFile, true);
             } catch (OverlappingFileLockException heldByAnotherLoader) {
                 return true;
             } catch (IOException noLocks) {
-                return beats(text);
+                return beats(text, lockFile, true);
             }
         }
     }
 
-    private static boolean beats(String text) {
-        return Heartbeat.showsLife(text.substring(text.indexOf(' ') + 1));
+    /** Whether its file is missing or empty, as it is for a moment when a live run restores what was deleted. */
+    static boolean isMissing(File folder) {
+        return new File(folder, NAME).length() == 0;
+    }
+
+    private static boolean beats(String text, File lockFile, boolean trustTime) {
+        return Heartbeat.showsLife(text.substring(text.indexOf(' ') + 1), lockFile, trustTime);
     }
 
     private static boolean isHeldElsewhere(File lockFile) throws IOException {

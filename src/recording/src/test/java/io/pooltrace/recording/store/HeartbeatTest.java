@@ -2,6 +2,7 @@ package io.pooltrace.recording.store;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -14,11 +15,13 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class HeartbeatTest {
-    private final String[] own = new Heartbeat().now().strip().split(" ");
+    private static final File FILE = new File("pom.xml");
+
+    private final String[] own = new Heartbeat(FILE).now().strip().split(" ");
     private final String minuteAgo = String.valueOf(System.currentTimeMillis() - 60_000);
 
     private static boolean showsLife(String... fields) {
-        return Heartbeat.showsLife(String.join(" ", fields));
+        return Heartbeat.showsLife(String.join(" ", fields), FILE, true);
     }
 
     @Test
@@ -61,6 +64,6 @@ class HeartbeatTest {
     @ParameterizedTest
     @ValueSource(strings = {"\n", "hello", "now here 1 2", "1 here ../1 2", "99999999999999999999 - - -"})
     void otherTextIsNoSignOfLife(String text) {
-        assertThat(Heartbeat.showsLife(text)).isFalse();
+        assertThat(Heartbeat.showsLife(text, FILE, true)).isFalse();
     }
 }

@@ -71,6 +71,19 @@ class RunsTest {
 
     @Test
     @DisabledOnOs(OS.WINDOWS)
+    void aFollowerOutlastsTheDeletionOfTheLock() throws IOException, InterruptedException {
+        RecordingWriter writer = writer(dir, MB);
+        await(() -> reaches(writer.folder(), run -> true));
+        try (EventCursor cursor = Recording.open(writer.folder()).follow(0, Long.MAX_VALUE)) {
+            Files.delete(writer.folder().resolve(RunLock.NAME));
+            // One that has given up still allows a last round.
+            assertThat(cursor.awaitMore() && cursor.awaitMore()).isTrue();
+        }
+        Samples.close(writer);
+    }
+
+    @Test
+    @DisabledOnOs(OS.WINDOWS)
     void filesAreForTheirOwnerOnly() throws IOException, InterruptedException {
         RecordingWriter writer = writer(dir.resolve("a/b"), MB);
         await(() -> reaches(writer.folder(), run -> true));

@@ -90,6 +90,8 @@ class QuietGuestIT extends AgentTest {
 
         eventually(() -> assertThat(lock).content().startsWith("lock "));
         assertThat(pooltrace("runs").out()).contains("live");
+        app.send("").await("read");
+        assertThat(pooltrace("runs").out()).as("though that lifted the lock").contains("live");
         app.kill();
         assertThat(pooltrace("runs").out()).doesNotContain("live");
     }
