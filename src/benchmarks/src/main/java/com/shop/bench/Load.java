@@ -160,10 +160,23 @@ public final class Load {
         }
     }
 
-    /** Each lambda is a class of its own. */
+    private record Order(Job job) implements Runnable {
+        @Override
+        public void run() {
+            job.run();
+        }
+    }
+
+    private record Mail(Job job) implements Runnable {
+        @Override
+        public void run() {
+            job.run();
+        }
+    }
+
     private static Runnable inAnyClass(Job job) {
         int choice = ThreadLocalRandom.current().nextInt(3);
-        return choice == 0 ? job : choice == 1 ? job::run : () -> job.run();
+        return choice == 0 ? job : choice == 1 ? new Order(job) : new Mail(job);
     }
 
     @SuppressWarnings("FutureReturnValueIgnored")
