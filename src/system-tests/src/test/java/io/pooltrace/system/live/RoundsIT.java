@@ -47,6 +47,7 @@ class RoundsIT extends LiveTest {
         long accepted = last.path("submitted").asLong() - last.path("rejected").asLong();
         assertThat(accepted).isPositive();
         assertThat(last.path("completed").asLong()).isBetween(accepted - IN_FLIGHT, accepted + IN_FLIGHT);
-        assertThat(last.path("workers").asInt()).isBetween(2, 4);
+        // The pool counts a worker that is still being started, and may let an idle one go meanwhile.
+        assertThat(last.path("workers").asInt()).isBetween(1, 4);
     }
 }
