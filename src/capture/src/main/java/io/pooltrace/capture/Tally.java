@@ -84,6 +84,7 @@ public final class Tally {
 
     /** Call once its thread counts in it no more. */
     synchronized void closeShare(Share share) {
+        // Not added to the atomic count: a stack overflow in that call could leave the share counted twice or never.
         enqueuedInClosedShares += share.enqueued;
         share.enqueued = 0;
         shares.remove(share);

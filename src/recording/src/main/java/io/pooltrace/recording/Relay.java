@@ -2,8 +2,8 @@ package io.pooltrace.recording;
 
 /**
  * Workers of one pool going through a backlog, with no other event in between. In each leg one of them completes a task
- * and at that same time starts the next. All tasks are of one kind and have no trace id, and a worker completes the task that its last leg started. One instance is filled in
- * again and again.
+ * and at that same time starts the next. All tasks are of one kind and have no trace id, and a worker completes the task
+ * that its last leg started. One instance is filled in again and again.
  */
 @SuppressWarnings("NullAway.Init") // Filled in before each use.
 public final class Relay {

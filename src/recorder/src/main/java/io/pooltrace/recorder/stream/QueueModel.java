@@ -183,11 +183,14 @@ final class QueueModel {
 
     private void writeOffOldest(int earlierAtOnce) {
         int oldest = queued.oldest();
-        if (earlierAtOnce < MOST_IN_HAND && oldest != TaskTable.ABSENT && !reused.contains(queued.hashAt(oldest))) {
+        if (oldest == TaskTable.ABSENT) {
+            return;
+        }
+        int hash = queued.hashAt(oldest);
+        if (earlierAtOnce < MOST_IN_HAND && !reused.contains(hash)) {
             if (writtenOff == null) {
                 writtenOff = new TaskTable(store);
             }
-            int hash = queued.hashAt(oldest);
             Queued task = new Queued();
             queued.read(oldest, task);
             if (!queued.isDamaged()) {

@@ -27,12 +27,9 @@ final class Timeline {
     /** {@link #next} for each of the first {@code count}, in place. */
     @NotInlined
     void next(long[] micros, int count) {
-        long time = latest;
         for (int i = 0; i < count; i++) {
-            time = Math.max(time, time(micros[i]));
-            micros[i] = time;
+            micros[i] = next(micros[i]);
         }
-        latest = time;
     }
 
     /** On the session's clock. A record from before this was published late. */

@@ -7,7 +7,9 @@ import java.nio.file.Path;
 import java.util.List;
 
 /**
- * What a live run writes for those that cannot go by a lock: {@code MILLIS PLACE PID START}. A reader in the same place, which is a boot and a PID namespace of Linux and this very file, looks for that very process. Any other goes by the time.
+ * What a live run writes for those that cannot go by a lock: {@code MILLIS PLACE PID START}. The place is a boot and a
+ * PID namespace of Linux, and the file itself. A reader in the same place looks for that very process, and any other
+ * goes by the time.
  */
 final class Heartbeat {
     private static final long FRESH_MILLIS = 15_000;
