@@ -7,7 +7,7 @@ import io.pooltrace.capture.Session;
 import io.pooltrace.recorder.Recorder;
 import io.pooltrace.recorder.RecorderConfig;
 import io.pooltrace.recorder.log.Console;
-import io.pooltrace.recorder.log.Daemons;
+import io.pooltrace.recorder.log.Daemon;
 import io.pooltrace.recorder.log.LogConfig;
 import io.pooltrace.recording.Summary;
 import io.pooltrace.recording.Threads;
@@ -26,9 +26,7 @@ final class Run implements Runnable {
     private final Jdk jdk;
     private final boolean attached;
     private final Session session;
-    private final Thread starter = Daemons.create("pooltrace-start", this);
-
-    private volatile boolean stopping;
+    private final Daemon starter = Daemon.create("pooltrace-start", this);
 
     /** Written by the starter. */
     private volatile @Nullable Recorder recorder;
@@ -52,7 +50,7 @@ final class Run implements Runnable {
     public void run() {
         // An attach has a folder to name and metrics have a port to open, with or without a pool.
         boolean eager = attached || options.metricsPort >= 0;
-        while (session.isQuiet() && !eager && !stopping) {
+        while (session.isQuiet() && !eager && !starter.isFinishing()) {
             LockSupport.park(this);
             // Some applications interrupt every thread, and park does not wait while the flag is set.
             Thread.interrupted();
@@ -63,6 +61,7 @@ final class Run implements Runnable {
                 recorder = Recorder.start(session, config());
             }
         } catch (Throwable failure) {
+            Daemon.retryIfHeapIsFull(failure);
             Capture.stop();
             Console.warn("could not start the recorder (" + failure + "); the application runs untraced");
         }
@@ -95,12 +94,6 @@ final class Run implements Runnable {
                 : new InetSocketAddress(options.metricsHost, options.metricsPort);
     }
 
-    /** The recorder, once it has started. Null if it never did. */
-    private @Nullable Recorder awaitRecorder() {
-        Threads.join(starter, System.nanoTime() + STARTER_WAIT_NANOS);
-        return recorder;
-    }
-
     /** The recorder, if the run has a folder or is about to. */
     @Nullable
     Recorder recorder() {
@@ -114,9 +107,8 @@ final class Run implements Runnable {
 
     /** Writes out what is left and closes the files. */
     void stop(Summary.Ending ending) {
-        stopping = true;
-        LockSupport.unpark(starter);
-        Recorder started = awaitRecorder();
+        starter.finish(System.nanoTime() + STARTER_WAIT_NANOS);
+        Recorder started = recorder;
         if (started != null) {
             started.stop(ending);
         } else {

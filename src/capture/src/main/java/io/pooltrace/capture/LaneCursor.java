@@ -162,7 +162,7 @@ public final class LaneCursor {
                     return false;
                 }
                 session.lost.addAndGet(chunk.events);
-                session.pagesDropped = true;
+                session.lostInAnyPool = true;
             } else {
                 published = (int) chunk.get();
                 if (wordIndex < published || successor == null) {

@@ -51,8 +51,11 @@ public final class Session {
     /** Pushed by any thread, taken whole by the reader. */
     private volatile @Nullable Note newestNote;
 
-    /** Set and cleared by the reader alone: the JVM took unread pages back, so any pool may have lost events. */
-    public boolean pagesDropped;
+    /** The reader's alone: notes that it has taken, and that a full heap may have kept it from listing. */
+    private @Nullable Note taken;
+
+    /** Set and cleared by the reader alone: events were lost that no pool counted, as when the JVM took pages back. */
+    public boolean lostInAnyPool;
 
     private volatile @Nullable Thread reader;
     private volatile boolean hasPool;
@@ -147,11 +150,16 @@ public final class Session {
 
     /** Moves the waiting notes to {@code into}, newest first. */
     public void takeNotes(List<Note> into) {
-        for (Note note = NEWEST_NOTE.getAndSet(this, null); note != null; ) {
-            Note older = note.older;
-            note.older = null;
+        moveTakenNotes(into);
+        taken = NEWEST_NOTE.getAndSet(this, null);
+        moveTakenNotes(into);
+    }
+
+    private void moveTakenNotes(List<Note> into) {
+        for (Note note = taken; note != null; note = taken) {
             into.add(note);
-            note = older;
+            taken = note.older;
+            note.older = null;
             noteRoom.incrementAndGet();
         }
     }

@@ -1,23 +1,18 @@
 package io.pooltrace.recorder;
 
 import io.pooltrace.capture.PoolProbe;
-import io.pooltrace.capture.Session;
-import io.pooltrace.recorder.log.Console;
 import io.pooltrace.recorder.log.EventLog;
-import io.pooltrace.recorder.metrics.Metrics;
 import io.pooltrace.recorder.stream.Output;
 import io.pooltrace.recorder.watch.Watchdog;
 import io.pooltrace.recording.Burst;
 import io.pooltrace.recording.Event;
 import io.pooltrace.recording.Rejection;
 import io.pooltrace.recording.Relay;
-import io.pooltrace.recording.RunInfo;
 import io.pooltrace.recording.Source;
 import io.pooltrace.recording.Summary;
 import io.pooltrace.recording.TaskKind;
 import io.pooltrace.recording.store.RecordingWriter;
 import io.pooltrace.recording.store.Shares;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Hands each event to the recording and the log, and each summary to the recording and the watchdog. */
@@ -30,16 +25,10 @@ final class Outputs implements Output {
     private final EventLog log;
     private final QueueAuditor auditor = new QueueAuditor();
 
-    Outputs(Session session, RecorderConfig config, @Nullable Metrics metrics) {
-        RunInfo run = ThisJvm.describe(session, config);
-        recording = new RecordingWriter(config.dir(), run, config.maxBytes(), config.networkLoaded(), new Consumer<>() {
-            @Override
-            public void accept(String problem) {
-                Console.warn(problem);
-            }
-        });
+    Outputs(RecordingWriter recording, Watchdog watchdog, RecorderConfig config) {
+        this.recording = recording;
+        this.watchdog = watchdog;
         log = new EventLog(config.log(), recording.folder(), Shares.logBytes(config.maxBytes()));
-        watchdog = new Watchdog(session, run, metrics);
     }
 
     @Override

@@ -2,7 +2,7 @@ package io.pooltrace.recorder;
 
 import io.pooltrace.capture.PoolProbe;
 import io.pooltrace.capture.Submissions;
-import io.pooltrace.recorder.log.Daemons;
+import io.pooltrace.recorder.log.Daemon;
 import io.pooltrace.recorder.watch.Mailbox;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
@@ -20,7 +20,7 @@ final class QueueAuditor implements Runnable {
     /** Called by the recorder's thread. A request that does not fit is dropped; it will be made again. */
     void request(PoolProbe pool) {
         if (requests.offer(pool) && thread == null) {
-            thread = Daemons.create("pooltrace-audit", this);
+            thread = Daemon.create("pooltrace-audit", this);
             thread.start();
         }
     }

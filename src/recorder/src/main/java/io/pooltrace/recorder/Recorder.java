@@ -4,15 +4,18 @@ import io.pooltrace.capture.Capture;
 import io.pooltrace.capture.Session;
 import io.pooltrace.capture.Sites;
 import io.pooltrace.recorder.log.Console;
-import io.pooltrace.recorder.log.Daemons;
+import io.pooltrace.recorder.log.Daemon;
 import io.pooltrace.recorder.metrics.Metrics;
 import io.pooltrace.recorder.stream.EventStream;
+import io.pooltrace.recorder.watch.Watchdog;
+import io.pooltrace.recording.RunInfo;
 import io.pooltrace.recording.Summary;
-import io.pooltrace.recording.Threads;
+import io.pooltrace.recording.store.RecordingWriter;
 import java.nio.file.Path;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The thread that drains one session: ten times a second, sooner when buffers fill, and hardly at all when idle. */
@@ -36,7 +39,7 @@ public final class Recorder implements Runnable {
     private final Session session;
     private final RecorderConfig config;
     private final CountDownLatch opened = new CountDownLatch(1);
-    private final Thread thread;
+    private final Daemon thread;
 
     /** Written before {@link #opened} counts down. */
     private volatile @Nullable Path folder;
@@ -52,16 +55,23 @@ public final class Recorder implements Runnable {
     /** Set once everything has been handed to the recording and the log, which report their own delays. */
     private volatile boolean finished;
 
+    // Each is made once and kept, since a full heap makes the thread begin again at any point.
+    private @Nullable RecordingWriter recording;
+    private @Nullable Outputs outputs;
+    private @Nullable EventStream stream;
+
     private long nextFlushNanos;
     private long nextTickNanos;
     private boolean behind;
     private boolean wakeRequested;
-    private boolean faultReported;
+
+    /** Set by the recorder's thread and, after waiting for that, by the one that stops it. */
+    private volatile boolean faultReported;
 
     private Recorder(Session session, RecorderConfig config) {
         this.session = session;
         this.config = config;
-        this.thread = Daemons.create("pooltrace-recorder", this);
+        this.thread = Daemon.create("pooltrace-recorder", this);
     }
 
     public static Recorder start(Session session, RecorderConfig config) {
@@ -91,12 +101,13 @@ public final class Recorder implements Runnable {
         long deadline = System.nanoTime() + STOP_NANOS;
         deadlineNanoTime = deadline;
         ending = how;
-        LockSupport.unpark(thread);
-        Threads.join(thread, deadline);
-        if (!finished) {
-            Console.warn("the last flush did not finish in 2 seconds, so the end of the recording may be missing");
-        }
+        thread.finish(deadline);
         stopCapture();
+        if (!finished && thread.isAlive()) {
+            Console.warn("the last flush did not finish in 2 seconds, so the end of the recording may be missing");
+        } else {
+            reportFault();
+        }
         Console.drain(deadline + FLUSH_NANOS / 2);
     }
 
@@ -110,52 +121,80 @@ public final class Recorder implements Runnable {
     @Override
     public void run() {
         try {
-            session.readBy(Thread.currentThread());
-            if (config.metrics() != null) {
-                metrics = Metrics.serve(config.metrics(), session);
-            }
-            while (!session.hasPool() && !config.attached() && ending == null) {
-                session.requestWake();
-                rest(TICK_NANOS);
-            }
-            if (session.hasPool() || config.attached()) {
+            if (!finished && awaitPool()) {
                 record();
             }
         } catch (Throwable fault) {
+            Daemon.retryIfHeapIsFull(fault);
             stopCapture();
             Console.warn("recording has stopped, and the application is not affected: " + describe(fault));
-        } finally {
-            finished = true;
-            opened.countDown();
-            Metrics served = metrics;
-            if (served != null) {
-                served.close();
-            }
+            faultReported = true;
+        }
+        finished = true;
+        opened.countDown();
+        Metrics served = metrics;
+        if (served != null) {
+            served.close();
         }
     }
 
+    /** Returns whether there is anything to record. */
+    private boolean awaitPool() {
+        session.readBy(thread);
+        if (config.metrics() != null && metrics == null && outputs == null) {
+            metrics = Metrics.serve(config.metrics(), session);
+        }
+        while (!session.hasPool() && !config.attached() && ending == null) {
+            session.requestWake();
+            rest(TICK_NANOS);
+        }
+        return session.hasPool() || config.attached();
+    }
+
+    private Outputs openOutputs() {
+        RunInfo run = ThisJvm.describe(session, config);
+        if (recording == null) {
+            recording =
+                    new RecordingWriter(config.dir(), run, config.maxBytes(), config.networkLoaded(), new Consumer<>() {
+                        @Override
+                        public void accept(String problem) {
+                            Console.warn(problem);
+                        }
+                    });
+        }
+        return new Outputs(recording, new Watchdog(session, run, metrics), config);
+    }
+
     private void record() {
-        Outputs outputs = new Outputs(session, config, metrics);
+        if (outputs == null) {
+            outputs = openOutputs();
+        }
         folder = outputs.recording.folder();
         opened.countDown();
-        // With a 128 MB heap this remembers just over a million queued tasks.
-        long tableBytes = Math.min(MOST_TABLE_BYTES, Runtime.getRuntime().maxMemory() / 32 * 7);
-        EventStream stream = new EventStream(session, outputs, tableBytes);
-        nextTickNanos = config.attached() || config.metrics() != null ? 0 : session.now() + TICK_NANOS;
+        if (stream == null) {
+            // With a 128 MB heap this remembers just over a million queued tasks.
+            long tableBytes = Math.min(MOST_TABLE_BYTES, Runtime.getRuntime().maxMemory() / 32 * 7);
+            stream = new EventStream(session, outputs, tableBytes);
+            nextTickNanos = config.attached() || config.metrics() != null ? 0 : session.now() + TICK_NANOS;
+        }
         Summary.Ending how;
         while ((how = ending) == null) {
             try {
+                reportFault();
                 cycle(stream, outputs);
             } catch (Throwable fault) {
-                // Out of memory, most likely. There may be none to report it with until the next cycle.
+                Daemon.retryIfHeapIsFull(fault);
                 Capture.fault = fault;
-                stream.skipRecord();
                 behind = false;
             }
             if (!behind) {
                 pause(stream);
             }
         }
+        flushLast(stream, outputs, how);
+    }
+
+    private void flushLast(EventStream stream, Outputs outputs, Summary.Ending how) {
         long giveUpNanos = session.now() + deadlineNanoTime - System.nanoTime() - CLOSE_NANOS;
         // A task that ended just before the exit has until now to say so.
         stream.readUntil(session.now(), giveUpNanos);
@@ -167,7 +206,6 @@ public final class Recorder implements Runnable {
         stream.finish();
         outputs.watchdog.finish(stream, outputs, how, deadlineNanoTime - CLOSE_NANOS / 2);
         outputs.summary(new Summary.RunEnd(stream.time(), how));
-        reportFault();
         finished = true;
         if (how == Summary.Ending.DETACHED) {
             stream.release();
@@ -191,7 +229,6 @@ public final class Recorder implements Runnable {
             nextTickNanos = now + TICK_NANOS;
             outputs.watchdog.tick(stream);
         }
-        reportFault();
     }
 
     private void pause(EventStream stream) {

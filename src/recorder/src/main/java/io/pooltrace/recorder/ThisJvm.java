@@ -2,6 +2,7 @@ package io.pooltrace.recorder;
 
 import io.pooltrace.capture.Session;
 import io.pooltrace.recording.RunInfo;
+import io.pooltrace.recording.store.Proc;
 import java.io.File;
 import java.io.FileInputStream;
 import java.io.IOException;
@@ -15,7 +16,7 @@ final class ThisJvm {
         return new RunInfo(
                 session.originMillis * 1000,
                 host(),
-                ProcessHandle.current().pid(),
+                Proc.pid(),
                 mainClass(),
                 System.getProperty("java.version", "unknown"),
                 config.version(),

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.shop.Batches;
 import com.shop.DeepStack;
 import com.shop.StalledDisk;
+import com.shop.StarvedThread;
 import io.pooltrace.system.harness.App;
 import io.pooltrace.system.harness.InBothModes;
 import io.pooltrace.system.harness.Json;
@@ -21,6 +22,8 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Instant;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Whatever goes wrong on our side, the application's result is unchanged and we say what happened once. */
 class FaultsIT extends SystemTest {
@@ -92,7 +95,7 @@ class FaultsIT extends SystemTest {
 
     @Test
     void aStalledDiskHoldsUpNoTask() throws IOException {
-        App app = startRecording(stallable());
+        App app = startRecording(sabotaged(StalledDisk.class));
 
         Path stalled = Files.createFile(work.resolve("stalled"));
         for (int batch = 1; batch <= 10; batch++) {
@@ -106,7 +109,7 @@ class FaultsIT extends SystemTest {
 
     @Test
     void aStalledDiskDoesNotKeepTheJvmFromExiting() throws IOException {
-        App app = startRecording(stallable());
+        App app = startRecording(sabotaged(StalledDisk.class));
 
         Files.createFile(work.resolve("stalled"));
         Result run = app.send("1000").finish().succeeded();
@@ -116,6 +119,25 @@ class FaultsIT extends SystemTest {
                 .as("that the end of the recording is missing")
                 .hasSize(1);
         assertThat(pool("orders").path("completed").asLong()).isEqualTo(10);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"start", "recorder", "disk", "log", "watchdog"})
+    void aThreadThatRunsOutOfMemoryGoesOnWhenThereIsSome(String thread) throws IOException {
+        Path starved = Files.createDirectories(work.resolve("starved/pooltrace-" + thread));
+        App app = sabotaged(StarvedThread.class).start();
+        app.send("10").await("ran=10");
+        eventually(() -> assertThat(work.resolve("struck")).exists());
+
+        Files.delete(starved);
+
+        assertThat(assertRecordingResumes(app, 10).err().lines())
+                .containsExactly("pooltrace: some events may be missing after java.lang.OutOfMemoryError: Java heap"
+                        + " space; the application is not affected");
+        assertEventsAreRecordedOrCounted(20);
+        assertThat(logLines())
+                .filteredOn(line -> line.contains(" task-enqueued "))
+                .hasSize(18);
     }
 
     @Test
@@ -141,8 +163,8 @@ class FaultsIT extends SystemTest {
         assertThat(Json.column(later, "task")).hasSize(DeepStack.AFTERWARDS).doesNotContain("null");
     }
 
-    private Jvm stallable() {
-        return java(StalledDisk.class)
+    private Jvm sabotaged(Class<?> main) {
+        return java(main)
                 .with(Library.BYTE_BUDDY, Library.BYTE_BUDDY_AGENT)
                 .flags("-Xmx128m")
                 .flagsAfterAgent("-javaagent:" + Library.BYTE_BUDDY_AGENT.jar());

@@ -35,23 +35,26 @@ public final class Console {
             SAID.remove(SAID.iterator().next());
         }
         WAITING.add(line);
-        if (writer == null) {
+        writer();
+    }
+
+    /** The thread that writes the waiting lines, started if need be. */
+    private static synchronized @Nullable Thread writer() {
+        if (writer == null && !WAITING.isEmpty()) {
             try {
-                Thread thread = Daemons.create("pooltrace-console", new Printer());
+                Thread thread = Daemon.create("pooltrace-console", new Printer());
                 thread.start();
                 writer = thread;
             } catch (OutOfMemoryError ignored) {
-                // No thread is to be had now. The line waits for the next warning.
+                // No thread is to be had now. The line waits for the next warning, or the exit.
             }
         }
+        return writer;
     }
 
     /** Waits until every line is written, or {@link System#nanoTime} reaches the deadline. */
     public static void drain(long deadlineNanoTime) {
-        Thread thread;
-        synchronized (Console.class) {
-            thread = writer;
-        }
+        Thread thread = writer();
         if (thread != null) {
             Threads.join(thread, deadlineNanoTime);
         }
@@ -66,17 +69,17 @@ public final class Console {
     }
 
     private static final class Printer implements Runnable {
-        private static final StandardStream STDERR = new StandardStream(FileDescriptor.err);
+        private final StandardStream stderr = new StandardStream(FileDescriptor.err);
+
+        /** Kept until it is written, since the heap may be too full to encode it. */
+        private @Nullable String line;
 
         @Override
         public void run() {
-            for (String line = nextOrRetire(); line != null; line = nextOrRetire()) {
-                try {
-                    byte[] bytes = ("pooltrace: " + Text.safe(line) + '\n').getBytes(UTF_8);
-                    STDERR.write(bytes, 0, bytes.length);
-                } catch (OutOfMemoryError ignored) {
-                    // The application's heap is full, and there is nowhere else to say so.
-                }
+            while (line != null || (line = nextOrRetire()) != null) {
+                byte[] bytes = ("pooltrace: " + Text.safe(line) + '\n').getBytes(UTF_8);
+                stderr.write(bytes, 0, bytes.length);
+                line = null;
             }
         }
     }

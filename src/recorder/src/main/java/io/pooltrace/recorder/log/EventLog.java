@@ -54,9 +54,11 @@ public final class EventLog implements EventSink {
 
     /** @param maxBytes the log's own share of the disk, rotated files included */
     public EventLog(LogConfig config, Path runFolder, long maxBytes) {
-        this(
-                config,
-                config.target() == LogConfig.Target.OFF ? null : new LogThread(config, runFolder, maxBytes).start());
+        this(config, config.target() == LogConfig.Target.OFF ? null : new LogThread(config, runFolder, maxBytes));
+        // Last, so that a constructor which fails leaves no thread behind.
+        if (thread != null) {
+            thread.start();
+        }
     }
 
     EventLog(LogConfig config, @Nullable LogThread thread) {

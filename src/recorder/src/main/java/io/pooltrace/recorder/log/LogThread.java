@@ -1,7 +1,7 @@
 package io.pooltrace.recorder.log;
 
+import io.pooltrace.capture.Capture;
 import io.pooltrace.recording.Event;
-import io.pooltrace.recording.Threads;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Queue;
@@ -19,21 +19,17 @@ final class LogThread implements Runnable {
     private final Queue<List<Event>> batches = new ConcurrentLinkedQueue<>();
     private final AtomicInteger backlog = new AtomicInteger();
 
-    /** Set by the recorder after its last batch. */
-    private volatile boolean finishing;
-
-    private final Thread thread;
+    private final Daemon thread;
 
     LogThread(LogConfig config, Path runFolder, long maxBytes) {
         this.config = config;
         this.runFolder = runFolder;
         this.maxBytes = maxBytes;
-        thread = Daemons.create("pooltrace-log", this);
+        thread = Daemon.create("pooltrace-log", this);
     }
 
-    LogThread start() {
+    void start() {
         thread.start();
-        return this;
     }
 
     /** Events handed over and not yet written. */
@@ -47,10 +43,9 @@ final class LogThread implements Runnable {
         LockSupport.unpark(thread);
     }
 
+    /** Called after the last batch. */
     void finish(long deadlineNanoTime) {
-        finishing = true;
-        LockSupport.unpark(thread);
-        Threads.join(thread, deadlineNanoTime);
+        thread.finish(deadlineNanoTime);
     }
 
     @Override
@@ -58,15 +53,16 @@ final class LogThread implements Runnable {
         try (LogbackLines lines = new LogbackLines(config, runFolder, maxBytes)) {
             boolean last = false;
             while (!last) {
-                last = finishing;
+                last = thread.isFinishing();
                 writeBatches(lines);
-                if (!finishing && batches.isEmpty()) {
+                if (!thread.isFinishing() && batches.isEmpty()) {
                     // An application that interrupts every thread would otherwise make this one spin.
                     Thread.interrupted();
                     LockSupport.park(this);
                 }
             }
         } catch (RuntimeException | Error e) {
+            Daemon.retryIfHeapIsFull(e);
             Console.warn("the log stopped: " + e + "; the recording goes on, and `pooltrace log` prints it");
         }
     }
@@ -82,6 +78,7 @@ final class LogThread implements Runnable {
             lines.flush();
         } catch (OutOfMemoryError e) {
             // The application may well recover, and the log should then go on.
+            Capture.fault = e;
             lines.noteGap();
         }
     }

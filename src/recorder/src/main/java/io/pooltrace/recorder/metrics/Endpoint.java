@@ -3,7 +3,7 @@ package io.pooltrace.recorder.metrics;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import io.pooltrace.capture.Capture;
-import io.pooltrace.recorder.log.Daemons;
+import io.pooltrace.recorder.log.Daemon;
 import io.pooltrace.recording.Threads;
 import io.prometheus.metrics.expositionformats.PrometheusTextFormatWriter;
 import io.prometheus.metrics.model.snapshots.MetricSnapshots;
@@ -41,7 +41,7 @@ final class Endpoint implements Runnable {
     private final ServerSocketChannel server;
     private final Selector selector;
     private final String url;
-    private final Thread thread = Daemons.create("pooltrace-metrics", this);
+    private final Thread thread = Daemon.create("pooltrace-metrics", this);
 
     /** Oldest first. Only the endpoint's thread uses it. */
     private final Queue<SocketChannel> clients = new ArrayDeque<>();

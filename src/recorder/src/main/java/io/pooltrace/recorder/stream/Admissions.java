@@ -28,6 +28,9 @@ final class Admissions {
     private final Queued scratch = new Queued();
     private long lastId;
 
+    /** Whether the cursor has moved on from a submission that is still being read. */
+    private boolean readAhead;
+
     Admissions(Output output, Timeline timeline, Kinds kinds) {
         this.output = output;
         this.timeline = timeline;
@@ -52,10 +55,19 @@ final class Admissions {
         if (more && cursor.contextMemo == acting && isDecision(cursor.kind)) {
             return decide(cursor, acting, nanos, hash, parent, scratch);
         }
+        readAhead = true;
         Undecided submission = new Undecided(acting.pool, acting.source(), nanos, hash, parent);
         submission.task.set(id, scratch.micros, kind, scratch.parentSlot, scratch.trace);
         thread.awaitDecision(submission);
+        readAhead = false;
         return more;
+    }
+
+    /** After a failure: whether it lost a decision, and left the cursor on a record that is still unread. */
+    boolean abandon() {
+        boolean was = readAhead;
+        readAhead = false;
+        return was;
     }
 
     private static boolean isDecision(int kind) {
@@ -146,6 +158,7 @@ final class Admissions {
         TaskType policy = cursor.policy;
         int workers = cursor.workers;
         boolean more = cursor.next();
+        readAhead = true;
 
         Fate fate = Word.fateOf(payload);
         if (fate == Fate.HANDED_OVER && more && cursor.contextMemo == acting) {
@@ -175,6 +188,7 @@ final class Admissions {
                     new Event.TaskRejected(time, pool.info, acting.source().thread(), first, rejection)));
         }
         output.rejected(time, acting.source(), task.id, parent, kinds.get(task.kind), task.trace, rejection);
+        readAhead = false;
         return more;
     }
 

@@ -48,13 +48,18 @@ public final class EventStream {
     private final Lifecycle lifecycle;
     private final LaneMerge lanes = new LaneMerge();
 
+    /** Empty between readings, unless one failed. */
+    private final List<Note> fresh = new ArrayList<>();
+
     /** Taken but not yet due, latest first. */
     private final List<Note> notes = new ArrayList<>();
 
     /** Pools that lost events at a time not yet read past. */
     private final Set<PoolState> doubted = new HashSet<>();
 
+    // What was being read, should the reading fail.
     private boolean inLanes;
+    private boolean inNote;
 
     private long readMicros;
     private long windowEndMicros;
@@ -92,14 +97,15 @@ public final class EventStream {
 
     /**
      * Reads every record up to a time on the session's clock. That must have been read before this call, so that the
-     * cause of any record up to it is already published.
+     * cause of any record up to it is already published. After a failure it can be called again.
      *
      * @return false if it stopped short because the session's clock reached {@code deadlineNanos}
      */
     public boolean readUntil(long nanos, long deadlineNanos) {
-        List<Note> fresh = new ArrayList<>();
+        skipHalfRead();
         session.takeNotes(fresh);
         notes.addAll(0, fresh);
+        fresh.clear();
         notes.sort(LATEST_FIRST);
         lanes.open(session);
         noticeLosses();
@@ -115,7 +121,7 @@ public final class EventStream {
                 return false;
             }
             if (noteNanos == next) {
-                read(notes.remove(notes.size() - 1));
+                readEarliestNote();
             } else {
                 inLanes = true;
                 readLanes(
@@ -149,18 +155,24 @@ public final class EventStream {
         readUntil(session.now(), Long.MAX_VALUE);
     }
 
-    /** After a failure in {@link #readUntil}: passes over the record that may have been read in part, as lost. */
-    public void skipRecord() {
-        lostElsewhere += relays.abandon();
-        if (inLanes) {
+    /** Passes over whatever a failure left read in part, as lost. */
+    private void skipHalfRead() {
+        int lost = relays.abandon() + (inNote ? 1 : 0);
+        inNote = false;
+        if (admissions.abandon()) {
+            lost++;
             inLanes = false;
+        } else if (inLanes) {
             LaneCursor cursor = lanes.top();
-            lostElsewhere += Math.max(Math.max(1, Word.eventsIn(cursor.kind)), bursts.abandon());
             if (cursor.contextMemo instanceof ThreadState.Acting acting) {
                 acting.missedRecord();
             }
+            lost += Math.max(Math.max(1, Word.eventsIn(cursor.kind)), bursts.abandon());
+            inLanes = false;
             cursor.next();
         }
+        lostElsewhere += lost;
+        session.lostInAnyPool |= lost > 0;
     }
 
     /** Writes the status of the pools that did something, and any loss. */
@@ -306,6 +318,18 @@ public final class EventStream {
         return acting;
     }
 
+    private void readEarliestNote() {
+        Note note = notes.get(notes.size() - 1);
+        if (note instanceof Note.PoolChange change) {
+            // The step that takes memory comes while the note can still be read again: no other has a pool's settings.
+            book.of(change.pool, note.nanos / 1000);
+        }
+        notes.remove(notes.size() - 1);
+        inNote = true;
+        read(note);
+        inNote = false;
+    }
+
     private void read(Note note) {
         if (note instanceof Note.WorkerBirth birth) {
             runs.born(birth);
@@ -322,13 +346,13 @@ public final class EventStream {
 
     /** Puts the pools that lost events in doubt, before any record from after the loss is read. */
     private void noticeLosses() {
-        if (session.lost() + lostElsewhere == lostReported && !session.pagesDropped) {
+        if (session.lost() + lostElsewhere == lostReported && !session.lostInAnyPool) {
             return;
         }
         long micros = session.now() / 1000;
         for (PoolState pool : book.open()) {
             long lost = pool.probe.tally.lost();
-            if (lost != pool.lostSeen || session.pagesDropped) {
+            if (lost != pool.lostSeen || session.lostInAnyPool) {
                 pool.lostSeen = lost;
                 pool.lostUntilMicros = micros;
                 pool.queue.eventsLost();
@@ -336,7 +360,7 @@ public final class EventStream {
                 doubted.add(pool);
             }
         }
-        session.pagesDropped = false;
+        session.lostInAnyPool = false;
     }
 
     /** Once a pool's losses are behind us, takes from its probe what the lost events would have told. */

@@ -151,9 +151,9 @@ final class PoolBook {
     void touch(PoolState pool) {
         touched.add(pool);
         if (!pool.inWindow) {
+            inWindow.add(pool);
             pool.inWindow = true;
             pool.resumeAt(windowStartMicros);
-            inWindow.add(pool);
         }
     }
 
@@ -180,11 +180,11 @@ final class PoolBook {
     }
 
     private void leaveWindow(PoolState pool) {
-        pool.inWindow = false;
         if (!pool.series.windowDue) {
-            pool.series.windowDue = true;
             seriesInWindow.add(pool.series);
+            pool.series.windowDue = true;
         }
+        pool.inWindow = false;
     }
 
     /** Closes the pools that became garbage. {@code micros} must be the present. */
@@ -248,18 +248,23 @@ final class PoolBook {
         windowStartMicros = micros;
     }
 
+    /** A call that failed part of the way is completed by the next. */
     void closeWindows(long micros, boolean last) {
         report(micros);
         Set<PoolState> pools = inWindow;
-        inWindow = new HashSet<>();
         for (PoolState pool : pools) {
-            pool.closeWindow(micros);
-            leaveWindow(pool);
+            if (pool.inWindow) {
+                pool.closeWindow(micros);
+                leaveWindow(pool);
+            }
         }
         for (Series series : seriesInWindow) {
-            series.windowDue = false;
-            output.summary(series.closeWindow(timeline.time(windowStartMicros), timeline.time(micros), kinds, last));
+            if (series.windowDue) {
+                output.summary(
+                        series.closeWindow(timeline.time(windowStartMicros), timeline.time(micros), kinds, last));
+            }
         }
+        inWindow = new HashSet<>();
         seriesInWindow.clear();
         windowStartMicros = micros;
         for (PoolState pool : pools) {

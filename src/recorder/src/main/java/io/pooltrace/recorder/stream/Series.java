@@ -71,16 +71,19 @@ final class Series {
      */
     Summary.Window closeWindow(long start, long end, Kinds kinds, boolean last) {
         OpenWindow open = window();
-        window = null;
         boolean topUp = last || exact[Counter.LOST.ordinal()] > closed[Counter.LOST.ordinal()];
+        for (int i = 0; i < EXACT; i++) {
+            long owed = Math.max(0, exact[i] - closed[i]);
+            open.counts[i] = topUp ? owed : Math.min(owed, open.counts[i]);
+        }
+        // Made before it counts as closed, so that a full heap leaves it open.
+        Summary.Window summary = open.close(start, end, this, kinds);
         for (int i = 0; i < Counts.SIZE; i++) {
-            if (i < EXACT) {
-                long owed = Math.max(0, exact[i] - closed[i]);
-                open.counts[i] = topUp ? owed : Math.min(owed, open.counts[i]);
-            }
             closed[i] += open.counts[i];
         }
-        return open.close(start, end, this, kinds);
+        window = null;
+        windowDue = false;
+        return summary;
     }
 
     Gauges gauges() {

@@ -3,7 +3,7 @@ package io.pooltrace.recorder.watch;
 import io.pooltrace.capture.Capture;
 import io.pooltrace.capture.FailureGroup;
 import io.pooltrace.capture.Session;
-import io.pooltrace.recorder.log.Daemons;
+import io.pooltrace.recorder.log.Daemon;
 import io.pooltrace.recorder.metrics.Metrics;
 import io.pooltrace.recorder.stream.BusyPool;
 import io.pooltrace.recorder.stream.EventStream;
@@ -74,7 +74,7 @@ public final class Watchdog implements Runnable {
         fresh = new ArrayList<>();
         statuses.clear();
         if (thread == null) {
-            thread = Daemons.create("pooltrace-watchdog", this);
+            thread = Daemon.create("pooltrace-watchdog", this);
             thread.start();
         }
         return thread;

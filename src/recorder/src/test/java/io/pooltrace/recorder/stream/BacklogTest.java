@@ -181,9 +181,7 @@ class BacklogTest extends StreamTest {
         };
         assertThatThrownBy(() -> stream.readUntil(session.now(), Long.MAX_VALUE))
                 .isInstanceOf(OutOfMemoryError.class);
-        int lostInOutput = output.inRelays;
         output.beforeRelay = () -> {};
-        stream.skipRecord();
         finish();
 
         Map<Long, Event.TaskStarted> starts = byTask(Event.TaskStarted.class);
@@ -196,7 +194,7 @@ class BacklogTest extends StreamTest {
         long lost = output.all(Event.EventsLost.class).stream()
                 .mapToLong(Event.EventsLost::count)
                 .sum();
-        assertThat(output.events.stream().filter(event -> event.task() != null).count() + lost + lostInOutput)
+        assertThat(output.events.stream().filter(event -> event.task() != null).count() + lost + output.lostInRelays)
                 .isEqualTo(3L * (TASKS + 1));
     }
 

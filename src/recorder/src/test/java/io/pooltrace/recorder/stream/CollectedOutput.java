@@ -25,8 +25,14 @@ final class CollectedOutput implements Output {
     int inBursts;
     int inRelays;
 
+    /** The events of relays that failed, which the real output counts as lost by itself. */
+    int lostInRelays;
+
     /** Runs before a relay is kept. */
     Runnable beforeRelay = () -> {};
+
+    /** Runs before an event is kept. */
+    Runnable beforeEvent = () -> {};
 
     <T extends Event> List<T> all(Class<T> type) {
         return events.stream().filter(type::isInstance).map(type::cast).toList();
@@ -42,6 +48,7 @@ final class CollectedOutput implements Output {
 
     @Override
     public void event(Event event) {
+        beforeEvent.run();
         events.add(event);
     }
 
@@ -85,8 +92,13 @@ final class CollectedOutput implements Output {
     @Override
     public void relayed(Relay relay) {
         inRelays += 2 * relay.size;
-        beforeRelay.run();
-        Output.super.relayed(relay);
+        int end = events.size() + 2 * relay.size;
+        try {
+            beforeRelay.run();
+            Output.super.relayed(relay);
+        } finally {
+            lostInRelays += end - events.size();
+        }
     }
 
     @Override

@@ -1,5 +1,6 @@
 package io.pooltrace.recording.store;
 
+import io.pooltrace.capture.Capture;
 import io.pooltrace.recording.Threads;
 import java.io.Closeable;
 import java.io.IOException;
@@ -51,7 +52,7 @@ final class DiskThread extends Thread {
     private @Nullable RunLock lock;
     private long checkedAt;
     private boolean failing;
-    private boolean otherRuns;
+    private boolean cleaningDue;
     private @Nullable Thread retention;
 
     DiskThread(RunFolder folder, Header header, BooleanSupplier channelsAllowed, Consumer<String> problems) {
@@ -159,7 +160,7 @@ final class DiskThread extends Thread {
         folder.create();
         String[] entries = folder.file().getParentFile().list();
         int runs = entries == null ? 0 : entries.length;
-        otherRuns = runs > 1;
+        cleaningDue = runs > 1 && retention == null;
         // After a failure too, since old runs may be what fills the disk.
         if (failing || runs > Retention.MAX_RUNS) {
             startRetention();
@@ -197,7 +198,9 @@ final class DiskThread extends Thread {
     }
 
     private void startRetention() {
-        if (otherRuns && retention == null) {
+        if (cleaningDue) {
+            // Tried once, so that a JVM which is out of threads still gets its recording.
+            cleaningDue = false;
             retention = Retention.start(folder.file(), header.maxBytes(), channelsAllowed);
         }
     }
@@ -227,8 +230,11 @@ final class DiskThread extends Thread {
 
     private void tellFailure(Throwable failure) {
         try {
-            // A write into a deleted folder is not a second fault: the next turn restores it, and says so.
-            if (summaries == null || !summaries.isDeleted() || isTold(DELETED)) {
+            if (failure instanceof OutOfMemoryError) {
+                // The folder is not to blame, and the recorder has one line for all the threads that this strikes.
+                Capture.fault = failure;
+            } else if (summaries == null || !summaries.isDeleted() || isTold(DELETED)) {
+                // A write into a deleted folder is not a second fault: the next turn restores it, and says so.
                 tell(FAILED, Reasons.cannotWrite(folder.file(), failure));
             }
         } catch (OutOfMemoryError ignored) {

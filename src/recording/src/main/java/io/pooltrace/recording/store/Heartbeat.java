@@ -20,7 +20,7 @@ final class Heartbeat {
 
     /** For this process, writing to {@code file}. */
     Heartbeat(File file) {
-        // Not ProcessHandle's: /proc may be that of an outer namespace, where this process has another number.
+        // Not Proc.pid(): /proc may be that of an outer namespace, where this process has another number.
         String pid = link("/proc/self");
         String start = startOf(pid);
         process = start.isEmpty()

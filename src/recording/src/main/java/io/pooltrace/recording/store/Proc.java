@@ -40,6 +40,20 @@ public final class Proc {
         return fields.size() > START ? fields : List.of();
     }
 
+    /**
+     * This process's id in its own namespace. The JDK's process classes are asked only outside Linux: their long
+     * initialiser, if it ran into a full heap on our thread, would leave the application unable to start a process.
+     */
+    public static long pid() {
+        String status = read(new File("/proc/self/status"));
+        int line = status.indexOf("\nNSpid:\t");
+        if (line < 0) {
+            return ProcessHandle.current().pid();
+        }
+        int end = status.indexOf('\n', line + 1);
+        return Long.parseLong(status.substring(status.lastIndexOf('\t', end) + 1, end));
+    }
+
     /** The CPU time of this process, or -1 if this is not Linux. */
     public static long cpuMicros() {
         List<String> stat = stat("self");

@@ -60,8 +60,9 @@ public final class RecordingWriter implements EventSink {
                 channelsAllowed,
                 problems);
         backlog = disk.backlog();
-        disk.start();
         encoder = new DetailEncoder(backlog, Shares.segmentBytes(maxBytes));
+        // Last, so that a constructor which fails leaves no folder behind.
+        disk.start();
     }
 
     /** The run's folder, which may not exist yet. */

@@ -16,6 +16,7 @@ import static io.pooltrace.recording.store.Samples.status;
 import static io.pooltrace.recording.store.Samples.window;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.pooltrace.capture.Capture;
 import io.pooltrace.recording.Durations;
 import io.pooltrace.recording.Event;
 import io.pooltrace.recording.Source;
@@ -49,6 +50,7 @@ class DiskFaultTest {
     /** A disk that can be full, in which case it takes half of a write, or stand still. */
     private final class FaultyFolder extends RunFolder {
         volatile boolean full;
+        volatile boolean heapFull;
         volatile CountDownLatch stall = new CountDownLatch(0);
 
         FaultyFolder() {
@@ -61,6 +63,9 @@ class DiskFaultTest {
                 stall.await();
             } catch (InterruptedException e) {
                 throw new IOException(e);
+            }
+            if (heapFull) {
+                throw new OutOfMemoryError("Java heap space");
             }
             boolean fails = full;
             super.write(file, bytes, fails ? length / 2 : length);
@@ -170,6 +175,24 @@ class DiskFaultTest {
         submit(writer, 100);
 
         assertThat(assertAllAccountedFor(writer) > 0).isEqualTo(longOutage);
+        assertThat(problems).singleElement().asString().contains("No space left on device");
+    }
+
+    @Test
+    void aFullHeapIsNotBlamedOnTheDiskAndHidesNoFaultOfIt() throws InterruptedException {
+        FaultyFolder folder = new FaultyFolder();
+        folder.heapFull = true;
+        RecordingWriter writer = open(folder);
+        submit(writer, 100);
+        await(() -> Capture.fault instanceof OutOfMemoryError);
+        folder.full = true;
+        folder.heapFull = false;
+        submit(writer, 100);
+        await(() -> !problems.isEmpty());
+        folder.full = false;
+        Capture.fault = null;
+
+        assertThat(assertAllAccountedFor(writer)).isZero();
         assertThat(problems).singleElement().asString().contains("No space left on device");
     }
 

@@ -27,6 +27,7 @@ class QuietGuestIT extends AgentTest {
                         "java.util.logging.LogManager",
                         "java.security.Security ",
                         "java.net.InetAddress ",
+                        "java.lang.ProcessHandleImpl ",
                         "javax.management.MBeanServer",
                         "System$LoggerFinder");
     }
