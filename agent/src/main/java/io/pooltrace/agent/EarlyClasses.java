@@ -1,9 +1,9 @@
 package io.pooltrace.agent;
 
 /**
- * The JDK's classes that our hooks may be the first to use. A hook can run a few bytes short of a stack overflow. A class
- * whose initialiser fails there stays broken, for the application too, and one that merely loads there makes the JVM
- * print an assertion. So they are brought in beforehand.
+ * The JDK's classes that our hooks may be the first to use. A hook can run a few bytes short of a stack overflow, or in
+ * a full heap. A class whose initialiser fails there stays broken, for the application too, and one that merely loads
+ * there makes the JVM print an assertion. So they are brought in beforehand.
  */
 final class EarlyClasses {
     private static final String[] INITIALISED = {
@@ -13,6 +13,7 @@ final class EarlyClasses {
         "java.lang.Long$LongCache",
         "java.lang.StackTraceElement$HashedModules",
         "java.lang.Thread$State",
+        "java.util.concurrent.locks.AbstractQueuedSynchronizer$ExclusiveNode",
         "java.util.concurrent.locks.LockSupport"
     };
 

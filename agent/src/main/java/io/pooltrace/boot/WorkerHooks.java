@@ -85,8 +85,15 @@ public final class WorkerHooks {
 
     @Hook
     public static void taskTaken(@Nullable Object task, Object pool) {
-        WorkerProbe worker = task == null ? null : worker(pool);
-        if (task != null && worker != null) {
+        PoolProbe probe = task == null ? null : InPlace.probe(pool);
+        if (task == null || probe == null) {
+            return;
+        }
+        WorkerProbe worker = WorkerProbe.current();
+        if (worker == null || worker.pool != probe) {
+            worker = probe.workerAboutToRun(Thread.currentThread());
+        }
+        if (worker != null) {
             worker.taskStarting((Runnable) task);
         }
     }
@@ -151,8 +158,7 @@ public final class WorkerHooks {
         if (InPlace.probe(pool) == null) {
             return;
         }
-        WorkerProbe worker = EXIT_REPORTED.get() == null ? worker(pool) : null;
-        EXIT_REPORTED.remove();
+        WorkerProbe worker = takeExitReported() ? null : worker(pool);
         if (worker == null) {
             return;
         }
@@ -166,6 +172,17 @@ public final class WorkerHooks {
             worker.exited(ExitReason.SHUTDOWN, workers);
         } else {
             retire(worker, pool, workers + 1);
+        }
+    }
+
+    private static boolean takeExitReported() {
+        try {
+            boolean reported = EXIT_REPORTED.get() != null;
+            EXIT_REPORTED.remove();
+            return reported;
+        } catch (OutOfMemoryError neverSet) {
+            // Only a thread local that has no value takes memory to read.
+            return false;
         }
     }
 

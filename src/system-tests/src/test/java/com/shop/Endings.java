@@ -67,12 +67,12 @@ public final class Endings {
     private static void recoverFromFullHeap() {
         submit(5, () -> {});
         Script.pause("ready");
-        Script.sleep(1);
+        Script.sleepWithoutMemory(1);
         try {
             hoard();
         } catch (OutOfMemoryError full) {
             // Long enough for every background thread to run into the full heap too.
-            Script.sleep(1500);
+            Script.sleepWithoutMemory(1500);
             HOARD.clear();
         }
         submit(5, () -> {});

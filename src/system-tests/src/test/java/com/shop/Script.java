@@ -11,6 +11,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 
 /** What fixture programs share. Its waits have no deadline: the test that started the program has one. */
@@ -70,6 +71,14 @@ public final class Script {
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }
+    }
+
+    /** A sleep for a full heap, where JDK 25's own can throw. Call it once beforehand, to link it. */
+    public static void sleepWithoutMemory(long millis) {
+        long end = System.nanoTime() + millis * 1_000_000;
+        do {
+            LockSupport.parkNanos(end - System.nanoTime());
+        } while (end - System.nanoTime() > 0);
     }
 
     /** Shuts the pool down and waits for its tasks. */

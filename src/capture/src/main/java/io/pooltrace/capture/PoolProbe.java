@@ -29,6 +29,9 @@ public final class PoolProbe extends WeakReference<Object> {
 
     final int poolHash;
 
+    /** Whether the heap has ever been too full for a submitter to be given its {@link ThreadProbe}. */
+    volatile boolean hadUnknownSubmitter;
+
     /** Written by a thread that creates a worker. */
     private volatile @Nullable String firstWorkerName;
 
@@ -139,6 +142,8 @@ public final class PoolProbe extends WeakReference<Object> {
                 String site = step == Note.PoolChange.TERMINATED ? null : Sites.here();
                 post(session, new Note.PoolChange(nanos, this, pool, step, site));
             }
+        } catch (OutOfMemoryError full) {
+            loseTo(full);
         } catch (Throwable fault) {
             Capture.fault = fault;
         }
@@ -190,6 +195,13 @@ public final class PoolProbe extends WeakReference<Object> {
             worker.expect(birth);
             tally.add(worker);
             return worker;
+        } catch (OutOfMemoryError full) {
+            loseTo(full);
+            tally.countBirth(belowCore);
+            if (firstTask != null) {
+                Submissions.failed(this);
+            }
+            return null;
         } catch (Throwable fault) {
             Capture.fault = fault;
             return null;
@@ -231,6 +243,26 @@ public final class PoolProbe extends WeakReference<Object> {
         } catch (Throwable fault) {
             Capture.fault = fault;
             return null;
+        }
+    }
+
+    /** As {@link #workerOn}, for a worker that has a task in hand. If it gives null, the task is counted here. */
+    public @Nullable WorkerProbe workerAboutToRun(Thread thread) {
+        WorkerProbe worker = workerOn(thread);
+        Session session = Capture.session;
+        if (worker == null && session != null) {
+            tally.countUnseenRun();
+            lose(session, 2);
+        }
+        return worker;
+    }
+
+    /** The heap had no room for one of this pool's events. */
+    void loseTo(OutOfMemoryError full) {
+        Capture.fault = full;
+        Session session = Capture.session;
+        if (session != null) {
+            lose(session, 1);
         }
     }
 

@@ -36,7 +36,14 @@ public final class Submissions {
         if (session == null) {
             return;
         }
-        ThreadProbe thread = ThreadProbe.current(session);
+        ThreadProbe thread = ThreadProbe.currentIfRoom(session);
+        if (thread == null) {
+            // Its decision moves it to the right count, and is lost.
+            pool.hadUnknownSubmitter = true;
+            pool.tally.otherSubmissions.incrementAndGet();
+            pool.lose(session, 1);
+            return;
+        }
         thread.undecided++;
         thread.undecidedRecorded <<= 1;
         thread.threadRefused = false;
@@ -132,7 +139,12 @@ public final class Submissions {
 
     private static int size(PoolProbe pool) {
         Object executor = pool.get();
-        return executor == null ? -1 : pool.access.queue(executor).size();
+        try {
+            return executor == null ? -1 : pool.access.queue(executor).size();
+        } catch (OutOfMemoryError cannotQueue) {
+            // On JDK 17 waiting for a queue's lock takes memory. The report that wanted the size goes on without.
+            return -1;
+        }
     }
 
     /** {@code queue} has just taken the task. */
@@ -143,8 +155,11 @@ public final class Submissions {
             if (session == null) {
                 return;
             }
-            ThreadProbe thread = ThreadProbe.current(session);
-            if (thread.undecided == 0) {
+            ThreadProbe thread = ThreadProbe.currentIfRoom(session);
+            if (thread == null || thread.undecided == 0) {
+                if (pool.hadUnknownSubmitter) {
+                    pool.tally.reclassify(pool.tally.enqueued);
+                }
                 return;
             }
             thread.countEnqueued(pool.tally);
@@ -207,7 +222,11 @@ public final class Submissions {
             if (session == null || executor == null) {
                 return -1;
             }
-            ThreadProbe thread = ThreadProbe.current(session);
+            ThreadProbe thread = ThreadProbe.currentIfRoom(session);
+            if (thread == null) {
+                pool.tally.reclassify(pool.tally.rejected);
+                return -1;
+            }
             if (thread.undecided == 0) {
                 submit(pool, task, Word.RESUBMIT);
             }
@@ -216,8 +235,17 @@ public final class Submissions {
             RejectReason reason = pool.access.isShutdown(executor)
                     ? RejectReason.SHUT_DOWN
                     : thread.threadRefused ? RejectReason.NO_THREAD : RejectReason.FULL;
-            Fate fate = Policies.promisedFate(handler, reason);
-            TaskType policy = TaskType.of(handler);
+            Fate fate;
+            TaskType policy;
+            try {
+                fate = Policies.promisedFate(handler, reason);
+                policy = TaskType.of(handler);
+            } catch (OutOfMemoryError full) {
+                // Decided as one that found no room, which counts it as lost.
+                thread.undecidedRecorded &= ~1L;
+                decide(pool, thread, 1);
+                throw full;
+            }
             int depth = pool.queue.freeSize ? size(pool) : -1;
             Lane lane = decide(pool, thread, 1);
             if (lane != null) {
@@ -303,6 +331,8 @@ public final class Submissions {
             lane.number(removal.ordinal() | (task instanceof Future ? Word.OF_FUTURE : 0));
             lane.record(Word.REMOVED, nanos, System.identityHashCode(task));
             thread.publish(lane, 1);
+        } catch (OutOfMemoryError full) {
+            pool.loseTo(full);
         } catch (Throwable fault) {
             Capture.fault = fault;
         }

@@ -76,6 +76,12 @@ public final class Tally {
         };
     }
 
+    /** Moves a submission that was counted with no decision to {@code decision}. */
+    void reclassify(AtomicLong decision) {
+        otherSubmissions.decrementAndGet();
+        decision.incrementAndGet();
+    }
+
     synchronized Share openShare() {
         Share share = new Share(this);
         shares.add(share);
@@ -114,6 +120,11 @@ public final class Tally {
             newestWorker.newer = worker;
         }
         newestWorker = worker;
+    }
+
+    /** For a task on a worker that has no probe. */
+    synchronized void countUnseenRun() {
+        completedByExited++;
     }
 
     synchronized void countBirth(boolean core) {

@@ -78,6 +78,16 @@ public final class ThreadProbe {
         return probe != null && probe.session == session ? probe : register(session);
     }
 
+    /** Null if this thread has none yet, and the heap has no room for one. */
+    static @Nullable ThreadProbe currentIfRoom(Session session) {
+        try {
+            return current(session);
+        } catch (OutOfMemoryError full) {
+            Capture.fault = full;
+            return null;
+        }
+    }
+
     @NotInlined
     private static ThreadProbe register(Session session) {
         Thread thread = Thread.currentThread();
@@ -154,7 +164,11 @@ public final class ThreadProbe {
         if (owner != null && ++enqueuesOutsideShare >= ENQUEUES_FOR_A_SHARE) {
             enqueuesOutsideShare = 0;
             closeShare();
-            share = tally.openShare();
+            try {
+                share = tally.openShare();
+            } catch (OutOfMemoryError ignored) {
+                // A share only saves time.
+            }
         }
     }
 

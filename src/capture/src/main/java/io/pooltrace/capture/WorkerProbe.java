@@ -137,6 +137,20 @@ public final class WorkerProbe {
         return known;
     }
 
+    /** Null if the heap has no room for it. The task that ends here is then counted all the same. */
+    private @Nullable ThreadProbe selfOrSkip(Session session, boolean starting) {
+        try {
+            return self(session);
+        } catch (OutOfMemoryError full) {
+            Capture.fault = full;
+            pool.lose(session, (running ? 1 : 0) + (starting ? 1 : 0));
+            if (running) {
+                countEnd();
+            }
+            return null;
+        }
+    }
+
     /** Between sessions a worker only keeps track of whether it is busy, for the next one to ask. */
     private void forgetTask(boolean busy) {
         running = busy;
@@ -151,8 +165,9 @@ public final class WorkerProbe {
     public void taskStarting(Runnable task) {
         try {
             Session session = Capture.session;
-            if (session != null) {
-                start(self(session), task);
+            ThreadProbe me = session == null ? null : selfOrSkip(session, true);
+            if (me != null) {
+                start(me, task);
             } else {
                 forgetTask(true);
             }
@@ -203,12 +218,10 @@ public final class WorkerProbe {
     public void waiting() {
         try {
             Session session = Capture.session;
-            if (session != null) {
-                ThreadProbe me = self(session);
-                if (running) {
-                    finish(me, me.tick());
-                }
-            } else {
+            ThreadProbe me = session == null ? null : selfOrSkip(session, false);
+            if (me != null && running) {
+                finish(me, me.tick());
+            } else if (session == null || running) {
                 forgetTask(false);
             }
         } catch (Throwable fault) {
@@ -249,6 +262,9 @@ public final class WorkerProbe {
         try {
             Session session = Capture.session;
             if (session != null && running) {
+                // Ahead of all that takes memory, and again after, since a new session forgets it.
+                outcome = how;
+                failure = thrown instanceof OutOfMemoryError ? Failure.FULL_HEAP : null;
                 self(session);
                 outcome = how;
                 failure = new Failure(session, thrown, group);
@@ -264,12 +280,7 @@ public final class WorkerProbe {
         Failure cause = failure;
         running = false;
         idleSinceNanos = nanos;
-        completed++;
-        if (how != Outcome.COMPLETED) {
-            failed += how == Outcome.CANCELLED ? 0 : 1;
-            outcome = Outcome.COMPLETED;
-            failure = null;
-        }
+        countEnd();
         Lane lane = me.begin(pool, false);
         if (lane == null) {
             pool.lose(me.session, 1);
@@ -280,6 +291,15 @@ public final class WorkerProbe {
         }
         lane.record(Word.FINISH, nanos, how.ordinal() | (startRecorded ? 0 : Word.START_UNSEEN));
         me.publish(lane, 1);
+    }
+
+    private void countEnd() {
+        completed++;
+        if (outcome != Outcome.COMPLETED) {
+            failed += outcome == Outcome.CANCELLED ? 0 : 1;
+            outcome = Outcome.COMPLETED;
+            failure = null;
+        }
     }
 
     /** Call when the worker no longer counts, before it terminates the pool or starts its own replacement. */
@@ -294,6 +314,8 @@ public final class WorkerProbe {
                 long idleNanos = idleSinceNanos < 0 ? -1 : nanos - idleSinceNanos;
                 pool.post(session, new Note.WorkerExit(nanos, this, reason, workersLeft, idleNanos));
             }
+        } catch (OutOfMemoryError full) {
+            pool.loseTo(full);
         } catch (Throwable fault) {
             Capture.fault = fault;
         }

@@ -155,7 +155,9 @@ public final class Run implements Closeable {
         boolean covered = held.stream().anyMatch(part -> part.from() <= first(span) && part.to() >= last(span));
         boolean inNewest = !held.isEmpty() && held.get(held.size() - 1).from() <= first(span);
         if (!recording.hasAllDetail() && !covered && !inNewest) {
-            io.note("Single events are held only for " + describeDetail()
+            io.note((held.isEmpty()
+                            ? "No single events are held"
+                            : "Single events are held only for " + describeDetail())
                     + ". Totals and findings cover the rest too.");
         }
     }

@@ -28,7 +28,7 @@ final class Crew {
     final Lifecycle lifecycle = new Lifecycle();
 
     /** Reentrant, so that the {@code terminated} hook can ask for statistics. Never taken for an ordinary task. */
-    final ReentrantLock lock = new ReentrantLock();
+    final ReentrantLock lock = new SureLock();
 
     final Roster roster = new Roster(lock);
 

@@ -1,9 +1,9 @@
 package io.pooltrace.pool;
 
 import io.pooltrace.capture.ExitReason;
-import io.pooltrace.capture.PoolProbe;
 import io.pooltrace.capture.PublishedCount;
 import io.pooltrace.capture.WorkerProbe;
+import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
@@ -21,10 +21,18 @@ import org.jspecify.annotations.Nullable;
  * <p>While tasks are ready the worker keeps the lock from one to the next, and so pays for no atomic update of its own.
  */
 final class Worker implements Runnable {
+    /** Made beforehand, since a literal's first use takes memory. Names, so that no queue class is loaded for our sake. */
+    private static final List<String> POLLED_QUEUES = List.of(
+            "java.util.concurrent.LinkedBlockingQueue",
+            "java.util.concurrent.ArrayBlockingQueue",
+            "java.util.concurrent.PriorityBlockingQueue",
+            "java.util.concurrent.LinkedBlockingDeque",
+            "java.util.concurrent.LinkedTransferQueue");
+
     private final TracedPool pool;
     private final Crew crew;
     private final Lifecycle lifecycle;
-    private final ReentrantLock busy = new ReentrantLock();
+    private final ReentrantLock busy = new SureLock();
 
     /** Written by the worker alone, read by anyone who asks for statistics. */
     private final PublishedCount completed = new PublishedCount();
@@ -70,14 +78,17 @@ final class Worker implements Runnable {
     }
 
     private void begin() {
-        PoolProbe poolProbe = crew.probe;
-        if (poolProbe != null) {
-            probe = poolProbe.workerOn(thread == null ? Thread.currentThread() : thread);
+        if (crew.probe != null) {
+            probe = crew.probe.workerOn(ownThread());
         }
         if (firstTask != null) {
             busy.lock();
         }
         begun = true;
+    }
+
+    private Thread ownThread() {
+        return thread == null ? Thread.currentThread() : thread;
     }
 
     /** False if the worker has retired instead. */
@@ -110,18 +121,13 @@ final class Worker implements Runnable {
 
     /**
      * The JDK's pool never calls the plain {@code poll()}, so we do only where nobody can tell: on the JDK's own
-     * classes, not subclasses. Names are compared so that no queue class is loaded for our sake.
+     * classes, not subclasses.
      */
     @SuppressWarnings("ReferenceEquality")
     private boolean mayPoll(BlockingQueue<Runnable> queue) {
         if (queue != examinedQueue) {
             examinedQueue = queue;
-            String name = queue.getClass().getName();
-            mayPoll = name.equals("java.util.concurrent.LinkedBlockingQueue")
-                    || name.equals("java.util.concurrent.ArrayBlockingQueue")
-                    || name.equals("java.util.concurrent.PriorityBlockingQueue")
-                    || name.equals("java.util.concurrent.LinkedBlockingDeque")
-                    || name.equals("java.util.concurrent.LinkedTransferQueue");
+            mayPoll = POLLED_QUEUES.contains(queue.getClass().getName());
         }
         return mayPoll;
     }
@@ -180,6 +186,10 @@ final class Worker implements Runnable {
     private void runTask(Runnable task) {
         Thread current = Thread.currentThread();
         settleInterrupt(current);
+        if (probe == null && crew.probe != null) {
+            // The heap was full when it began.
+            probe = crew.probe.workerAboutToRun(ownThread());
+        }
         if (probe != null) {
             probe.taskStarting(task);
         }

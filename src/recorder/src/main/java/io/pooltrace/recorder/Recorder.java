@@ -34,6 +34,9 @@ public final class Recorder implements Runnable {
     /** Reading stays this far behind the present, so that a descheduled thread's record still finds its place. */
     private static final long HOLD_BACK_NANOS = 10_000_000;
 
+    /** A heap that has just run out is likely to again, so the watchdog sits out this long. */
+    private static final long AFTER_FULL_HEAP_NANOS = 5_000_000_000L;
+
     private static final long MOST_TABLE_BYTES = 64L << 20;
 
     private final Session session;
@@ -127,7 +130,7 @@ public final class Recorder implements Runnable {
         } catch (Throwable fault) {
             Daemon.retryIfHeapIsFull(fault);
             stopCapture();
-            Console.warn("recording has stopped, and the application is not affected: " + describe(fault));
+            Console.warn("recording has stopped: " + describe(fault));
             faultReported = true;
         }
         finished = true;
@@ -180,6 +183,9 @@ public final class Recorder implements Runnable {
         Summary.Ending how;
         while ((how = ending) == null) {
             try {
+                if (Capture.fault instanceof OutOfMemoryError) {
+                    nextTickNanos = session.now() + AFTER_FULL_HEAP_NANOS;
+                }
                 reportFault();
                 cycle(stream, outputs);
             } catch (Throwable fault) {
@@ -255,10 +261,10 @@ public final class Recorder implements Runnable {
             return;
         }
         if (!faultReported) {
-            String kind = fault instanceof VirtualMachineError
-                    ? "some events may be missing after "
-                    : "internal error, please report it: ";
-            Console.warn(kind + describe(fault) + "; the application is not affected");
+            Console.warn(
+                    fault instanceof VirtualMachineError
+                            ? "some events may be missing after " + describe(fault)
+                            : "internal error, please report it: " + describe(fault));
             faultReported = true;
         }
         Capture.fault = null;

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.shop.Batches;
 import com.shop.DeepStack;
+import com.shop.FullHeap;
 import com.shop.StalledDisk;
 import com.shop.StarvedThread;
 import io.pooltrace.system.harness.App;
@@ -125,19 +126,53 @@ class FaultsIT extends SystemTest {
     @ValueSource(strings = {"start", "recorder", "disk", "log", "watchdog"})
     void aThreadThatRunsOutOfMemoryGoesOnWhenThereIsSome(String thread) throws IOException {
         Path starved = Files.createDirectories(work.resolve("starved/pooltrace-" + thread));
-        App app = sabotaged(StarvedThread.class).start();
+        App app = sabotaged(StarvedThread.class).args("loading").start();
         app.send("10").await("ran=10");
         eventually(() -> assertThat(work.resolve("struck")).exists());
 
         Files.delete(starved);
 
         assertThat(assertRecordingResumes(app, 10).err().lines())
-                .containsExactly("pooltrace: some events may be missing after java.lang.OutOfMemoryError: Java heap"
-                        + " space; the application is not affected");
+                .containsExactly(
+                        "pooltrace: some events may be missing after java.lang.OutOfMemoryError: Java heap space");
         assertEventsAreRecordedOrCounted(20);
         assertThat(logLines())
                 .filteredOn(line -> line.contains(" task-enqueued "))
                 .hasSize(18);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"recorder", "disk"})
+    void runningOutOfMemoryInTheMiddleOfABlockDamagesNoFile(String thread) throws IOException {
+        App app = startRecording(sabotaged(StarvedThread.class).args("encoding"));
+        Path starved = Files.createDirectories(work.resolve("starved/pooltrace-" + thread));
+        app.send("10").await("ran=20");
+        eventually(() -> assertThat(work.resolve("struck")).exists());
+
+        Files.delete(starved);
+
+        assertThat(assertRecordingResumes(app, 20).warnings()).hasSize(1);
+        assertEventsAreRecordedOrCounted(30);
+        assertThat(pooltrace("pools").succeeded().err()).doesNotContain("damaged");
+        assertThat(pooltrace("runs").out()).doesNotContain("abrupt");
+    }
+
+    @Test
+    void workersThatDieOfAFullHeapAreReplacedAndTheirTasksCounted() {
+        App app = java(FullHeap.class)
+                .fullSpeed()
+                .flags("-Xmx32m", "-XX:+UseG1GC")
+                .start();
+        app.await("ready");
+        // A window has closed, so the recorder has all its classes.
+        eventually(() -> assertThat(pool("orders").path("runMillis").path("max").isNumber())
+                .isTrue());
+        app.send("").await("freed");
+
+        assertThat(app.finish().succeeded().warnings()).hasSizeLessThanOrEqualTo(1);
+
+        int tasks = 3 * FullHeap.WORKERS;
+        Json.assertFields(pool("orders"), "submitted=" + tasks, "completed=" + tasks, "failed=" + FullHeap.WORKERS);
     }
 
     @Test

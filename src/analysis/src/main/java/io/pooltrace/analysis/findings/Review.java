@@ -93,7 +93,7 @@ final class Review {
                         + " leaked pools and threads, and pools that block the exit.");
         if (total(Counter.LOST) > 0) {
             lines.add(Text.count(total(Counter.LOST), "event")
-                    + " were lost. Totals are exact, but a fault that shows only in times may have been missed.");
+                    + " were lost. Totals include them, but a fault that shows only in times may have been missed.");
         }
         if (run.history.info().attached()) {
             lines.add("pooltrace attached to a running JVM, and knows nothing of the time before.");

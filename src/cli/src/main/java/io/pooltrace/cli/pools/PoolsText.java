@@ -149,7 +149,7 @@ public final class PoolsText {
             io.println("In a scheduled pool, WAIT is how late a task started.");
         }
         if (rows.stream().anyMatch(row -> row.total(Counter.LOST) > 0)) {
-            io.println("LOST counts events that found no room in the buffers. Totals are exact; times leave them out.");
+            io.println("LOST counts events that found no room in the buffers. Totals include them; times do not.");
         }
         io.println(io.paint(
                 Style.FAINT,

@@ -97,7 +97,7 @@ public final class Daemon extends Thread {
         @Override
         public void uncaughtException(Thread thread, Throwable fault) {
             try {
-                Console.warn("thread " + name + " has stopped, and the application is not affected: " + fault);
+                Console.warn("thread " + name + " has stopped: " + fault);
             } catch (OutOfMemoryError ignored) {
                 // There is no memory to say it with.
             }

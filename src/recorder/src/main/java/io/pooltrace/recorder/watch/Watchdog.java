@@ -28,6 +28,8 @@ public final class Watchdog implements Runnable {
     /** Should the watchdog hang, what waits for it stays bounded. */
     private static final int MOST_WAITING = 20_000;
 
+    private static final long LEAST_FREE_BYTES = 2 << 20;
+
     private final Session session;
     private final RunInfo run;
     private final @Nullable Metrics metrics;
@@ -61,11 +63,18 @@ public final class Watchdog implements Runnable {
         }
     }
 
-    /** Skipped while the last tick is still waiting. */
+    /** Skipped while the last tick is still waiting, or the heap is all but full. */
     public void tick(EventStream stream) {
-        if (ticks.isEmpty()) {
+        if (ticks.isEmpty() && heapHasRoom()) {
             send(stream, false);
         }
+    }
+
+    /** Monitors bring in the JDK's classes as they need them, and a full heap would break one for the application too. */
+    private static boolean heapHasRoom() {
+        Runtime runtime = Runtime.getRuntime();
+        long free = runtime.maxMemory() - runtime.totalMemory() + runtime.freeMemory();
+        return free > Math.max(LEAST_FREE_BYTES, runtime.maxMemory() / 50);
     }
 
     private Thread send(EventStream stream, boolean last) {

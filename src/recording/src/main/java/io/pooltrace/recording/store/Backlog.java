@@ -4,13 +4,14 @@ import io.pooltrace.recording.Span;
 import io.pooltrace.recording.Summary;
 import io.pooltrace.recording.Summary.Window;
 import io.pooltrace.recording.Windows;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
@@ -32,7 +33,9 @@ final class Backlog implements DetailBlock.Output {
 
     private final Thread consumer;
 
-    private final ArrayDeque<DetailBlock> blocks = new ArrayDeque<>();
+    /** Linked, since an {@code ArrayDeque} that fails to grow forgets what it holds. */
+    private final Queue<DetailBlock> blocks = new ConcurrentLinkedQueue<>();
+
     private long blockBytes;
     private boolean bounded = true;
     private boolean refused;

@@ -31,7 +31,10 @@ final class SummaryFile implements Closeable {
     private long compactAt;
 
     private final ArrayDeque<Summary> batch = new ArrayDeque<>();
-    private SummaryEncoder encoder = new SummaryEncoder();
+
+    /** Null when the next block is to be a restart point. */
+    private @Nullable SummaryEncoder encoder;
+
     private byte @Nullable [] unwritten;
     private long heapBytes;
 
@@ -85,7 +88,9 @@ final class SummaryFile implements Closeable {
 
     /** If this fails, as when the application's heap is full, the summaries stay in the batch. */
     private void encodeBlock() {
-        SummaryEncoder current = encoder;
+        SummaryEncoder current = encoder == null ? new SummaryEncoder() : encoder;
+        // One that fails holds half a summary. It is dropped beforehand, since afterwards there may be no memory.
+        encoder = null;
         int count = 0;
         long heap = 0;
         try {
@@ -99,11 +104,8 @@ final class SummaryFile implements Closeable {
             // Trying these again would hold up all later ones for ever.
             removeFromBatch(count + 1);
             throw unfit;
-        } finally {
-            if (unwritten == null) {
-                encoder = new SummaryEncoder();
-            }
         }
+        encoder = current;
         heapBytes += heap;
         removeFromBatch(count);
     }
@@ -143,7 +145,7 @@ final class SummaryFile implements Closeable {
     }
 
     private void adopt(Compaction done) throws IOException {
-        encoder = new SummaryEncoder();
+        encoder = null;
         file.replaceWith(done.draft());
         heapBytes = done.heapBytes();
         compaction = null;
