@@ -11,6 +11,7 @@ public final class FullHeap {
     public static final int WORKERS = 4;
 
     private static final AtomicInteger DIED = new AtomicInteger();
+    private static final AtomicInteger HOARDING = new AtomicInteger(WORKERS);
     private static volatile Object[] hoard;
     private static volatile boolean full;
 
@@ -37,7 +38,8 @@ public final class FullHeap {
             }
         }
         full = true;
-        while (DIED.get() < WORKERS) {
+        // A replacement can die too, so the deaths alone do not show that nobody hoards any more.
+        while (DIED.get() < WORKERS || HOARDING.get() > 0) {
             Script.sleepWithoutMemory(1);
         }
         hoard = null;
@@ -50,7 +52,11 @@ public final class FullHeap {
         while (!full) {
             Script.sleepWithoutMemory(1);
         }
-        hoard(1);
+        try {
+            hoard(1);
+        } finally {
+            HOARDING.decrementAndGet();
+        }
     }
 
     private static void hoard(int size) {

@@ -159,9 +159,10 @@ class FaultsIT extends SystemTest {
 
     @Test
     void workersThatDieOfAFullHeapAreReplacedAndTheirTasksCounted() {
+        // The overhead limit would fail an allocation even after the heap was freed.
         App app = java(FullHeap.class)
                 .fullSpeed()
-                .flags("-Xmx32m", "-XX:+UseG1GC")
+                .flags("-Xmx32m", "-XX:+UseG1GC", "-XX:-UseGCOverheadLimit")
                 .start();
         app.await("ready");
         // A window has closed, so the recorder has all its classes.
