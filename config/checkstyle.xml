@@ -33,6 +33,15 @@
     <module name="MethodLength">
       <property name="max" value="90"/>
     </module>
+    <module name="RegexpSinglelineJava">
+      <property name="id" value="sortsObjects"/>
+      <property name="format" value="(?&lt;!Order|Arrays)\.sort\(|(?&lt;!Order)\.sorted\([^)]"/>
+      <property name="message" value="Sort with Order in code that can run in the application's JVM."/>
+    </module>
+    <module name="SuppressionXpathSingleFilter">
+      <property name="id" value="sortsObjects"/>
+      <property name="files" value="[\\/](test|cli|benchmarks|pack|demo-app|spring-shop)[\\/]"/>
+    </module>
     <module name="TodoComment">
       <property name="format" value="TODO|FIXME"/>
     </module>

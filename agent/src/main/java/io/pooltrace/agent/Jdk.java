@@ -79,6 +79,14 @@ public final class Jdk {
         lang.addOpens(Object.class.getModule(), name, Jdk.class.getModule());
     }
 
+    /** Lets the watchdog get its beans without the public factory, which settles sorting and security settings. */
+    void exportManagement() {
+        Module management = ModuleLayer.boot().findModule("java.management").orElse(null);
+        if (management != null) {
+            lang.addExports(management, "sun.management", Jdk.class.getModule());
+        }
+    }
+
     /** What the attach mechanism lets the process's owner read. The application's own properties stay untouched. */
     Properties agentProperties() {
         return VMSupport.getAgentProperties();

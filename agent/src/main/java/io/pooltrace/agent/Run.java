@@ -58,6 +58,7 @@ final class Run implements Runnable {
         try {
             if (eager || !session.isQuiet()) {
                 UnsafeFields.install();
+                jdk.exportManagement();
                 recorder = Recorder.start(session, config());
             }
         } catch (Throwable failure) {

@@ -3,9 +3,10 @@ package io.pooltrace.agent;
 import io.pooltrace.capture.PoolProbe;
 import io.pooltrace.capture.Pools;
 import io.pooltrace.recorder.stream.Known;
+import io.pooltrace.recording.Order;
 import io.pooltrace.recording.PoolInfo;
 import java.util.ArrayList;
-import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 
@@ -40,8 +41,7 @@ final class TracedPools {
                 }
             }
         }
-        Collections.sort(running);
-        return running;
+        return Order.sorted(running, Comparator.naturalOrder());
     }
 
     /** Gives our other threads a moment. False, at once, if the deadline has passed. */

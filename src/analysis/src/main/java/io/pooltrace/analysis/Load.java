@@ -1,5 +1,6 @@
 package io.pooltrace.analysis;
 
+import io.pooltrace.recording.Order;
 import io.pooltrace.recording.Summary.KindLoad;
 import io.pooltrace.recording.TaskKind;
 import java.util.Comparator;
@@ -32,9 +33,7 @@ public record Load(
         Comparator<Load> lightestFirst = Comparator.comparingLong(Load::runMicros)
                 .thenComparingLong(Load::waitMicros)
                 .thenComparingLong(Load::submitted);
-        return byName.values().stream()
-                .sorted(lightestFirst.reversed().thenComparing(Load::name))
-                .toList();
+        return Order.sorted(byName.values(), lightestFirst.reversed().thenComparing(Load::name));
     }
 
     private static Load of(String name, KindLoad kind) {

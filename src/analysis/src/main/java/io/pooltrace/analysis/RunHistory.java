@@ -7,6 +7,7 @@ import io.pooltrace.recording.Evidence.AfterMain;
 import io.pooltrace.recording.Evidence.CancelledTasks;
 import io.pooltrace.recording.Evidence.FutureFailures;
 import io.pooltrace.recording.Evidence.WorkerSample;
+import io.pooltrace.recording.Order;
 import io.pooltrace.recording.PoolInfo;
 import io.pooltrace.recording.RunInfo;
 import io.pooltrace.recording.Summary;
@@ -68,11 +69,11 @@ public final class RunHistory {
             }
         }
         UnusedPools.nameAfterSiblings(statuses);
-        others.sort(Comparator.comparingLong(Summary::time));
+        Order.sort(others, Comparator.comparingLong(Summary::time));
         NavigableMap<Integer, Series> series = new TreeMap<>();
         statuses.forEach((id, status) -> {
             List<Window> own = windows.getOrDefault(id, new ArrayList<>());
-            own.sort(Comparator.comparingLong(Window::start));
+            Order.sort(own, Comparator.comparingLong(Window::start));
             series.put(id, Series.whole(status, own));
         });
         return new RunHistory(info, info.start(), end, series, others, runEnd);
@@ -106,7 +107,7 @@ public final class RunHistory {
             }
         }
         within.addAll(inForce.values());
-        within.sort(Comparator.comparingLong(Summary::time));
+        Order.sort(within, Comparator.comparingLong(Summary::time));
         long from = Math.max(start, Math.min(since, end));
         return new RunHistory(
                 info, from, Math.max(from, Math.min(end, until)), cut, within, until >= end ? runEnd : null);

@@ -114,7 +114,7 @@ public final class Windows {
             T earlierRest = byKey.remove(key.apply(rest));
             T folded = earlierRest == null ? rest : earlierRest;
             List<T> loads = new ArrayList<>(byKey.values());
-            loads.sort(Comparator.comparingLong(weight).reversed());
+            Order.sort(loads, Comparator.comparingLong(weight).reversed());
             while (loads.size() >= LIST_LIMIT) {
                 folded = add.apply(folded, loads.remove(loads.size() - 1));
             }

@@ -17,6 +17,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.slf4j.LoggerFactory;
 
@@ -124,19 +125,39 @@ public final class Bystander {
         }
     }
 
+    /** Gets into trouble of several kinds, and then says which properties the agent's threads read. */
+    public static final class Troubled {
+        public static void main(String[] args) {
+            Set<String> read = propertiesRead(thread -> thread.getName().startsWith("pooltrace"));
+            ExecutorService pool = Executors.newFixedThreadPool(1);
+            pool.submit(() -> Integer.parseInt("none"));
+            pool.submit(() -> pool.submit(Thread::yield).get());
+            Script.pause("ready");
+            pool.shutdownNow();
+            Script.say("read", String.join(" ", read));
+        }
+    }
+
+    private static Set<String> propertiesRead(Predicate<Thread> by) {
+        Set<String> read = ConcurrentHashMap.newKeySet();
+        Properties watched = new Properties() {
+            @Override
+            public String getProperty(String key) {
+                if (by.test(Thread.currentThread())) {
+                    read.add(key);
+                }
+                return super.getProperty(key);
+            }
+        };
+        watched.putAll(System.getProperties());
+        System.setProperties(watched);
+        return read;
+    }
+
     /** Says whether the JDK has settled a network property. It then opens a channel, and reads its own run. */
     public static final class ReadOnce {
         public static void main(String[] args) throws IOException {
-            Set<String> read = ConcurrentHashMap.newKeySet();
-            Properties watched = new Properties() {
-                @Override
-                public String getProperty(String key) {
-                    read.add(key);
-                    return super.getProperty(key);
-                }
-            };
-            watched.putAll(System.getProperties());
-            System.setProperties(watched);
+            Set<String> read = propertiesRead(thread -> true);
             ExecutorService pool = Executors.newFixedThreadPool(2);
             for (int i = 0; i < 100; i++) {
                 pool.execute(Thread::yield);

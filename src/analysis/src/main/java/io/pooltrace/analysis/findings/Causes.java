@@ -2,6 +2,7 @@ package io.pooltrace.analysis.findings;
 
 import static io.pooltrace.analysis.findings.Subject.SECOND;
 
+import io.pooltrace.recording.Order;
 import io.pooltrace.recording.Span;
 import io.pooltrace.recording.text.Text;
 import java.util.ArrayList;
@@ -56,7 +57,7 @@ final class Causes {
                 root.severity = draft.severity.atLeast(root.severity) ? draft.severity : root.severity;
             }
         }
-        roots.sort(PRESSING_FIRST);
+        Order.sort(roots, PRESSING_FIRST);
         return foldAlike(roots);
     }
 

@@ -4,10 +4,11 @@ import static io.pooltrace.analysis.findings.Subject.SECOND;
 
 import io.pooltrace.recording.Counter;
 import io.pooltrace.recording.Gauges;
+import io.pooltrace.recording.Order;
 import io.pooltrace.recording.Summary.Window;
 import io.pooltrace.recording.text.Text;
 import java.util.ArrayList;
-import java.util.Collections;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -75,8 +76,7 @@ final class PoolLeak {
                 }
             }
         }
-        Collections.sort(births);
-        return births;
+        return Order.sorted(births, Comparator.naturalOrder());
     }
 
     private static boolean areAbandoned(List<Subject> pools, long newest, long open) {

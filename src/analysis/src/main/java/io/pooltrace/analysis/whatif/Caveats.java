@@ -1,5 +1,6 @@
 package io.pooltrace.analysis.whatif;
 
+import io.pooltrace.recording.Order;
 import io.pooltrace.recording.PoolInfo;
 import io.pooltrace.recording.Settings;
 import io.pooltrace.recording.text.Text;
@@ -41,9 +42,7 @@ final class Caveats {
         caveats.runTimes();
         caveats.chance(draws, predicted);
         caveats.leftOut();
-        return caveats.all.stream()
-                .sorted(Comparator.comparing(caveat -> !caveat.serious()))
-                .toList();
+        return Order.sorted(caveats.all, Comparator.comparing(caveat -> !caveat.serious()));
     }
 
     private void warn(String id, String text) {

@@ -1,5 +1,6 @@
 package io.pooltrace.analysis.whatif;
 
+import io.pooltrace.recording.Order;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.ToLongFunction;
@@ -62,6 +63,6 @@ final class Predictor {
     }
 
     private static Figures middle(List<Figures> all, ToLongFunction<Figures> by) {
-        return all.stream().sorted(Comparator.comparingLong(by)).toList().get(all.size() / 2);
+        return Order.sorted(all, Comparator.comparingLong(by)).get(all.size() / 2);
     }
 }

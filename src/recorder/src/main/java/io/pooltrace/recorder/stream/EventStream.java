@@ -9,6 +9,7 @@ import io.pooltrace.capture.Word;
 import io.pooltrace.capture.WorkerProbe;
 import io.pooltrace.recording.Event;
 import io.pooltrace.recording.Gauges;
+import io.pooltrace.recording.Order;
 import io.pooltrace.recording.Summary;
 import io.pooltrace.recording.Task;
 import io.pooltrace.recording.text.Text;
@@ -106,7 +107,7 @@ public final class EventStream {
         session.takeNotes(fresh);
         notes.addAll(0, fresh);
         fresh.clear();
-        notes.sort(LATEST_FIRST);
+        Order.sort(notes, LATEST_FIRST);
         lanes.open(session);
         noticeLosses();
         while (true) {

@@ -9,6 +9,7 @@ import java.lang.management.ThreadInfo;
 import java.lang.management.ThreadMXBean;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** All our use of {@code java.management}. It asks for single beans, which starts no MBean server and no logging. */
@@ -18,7 +19,7 @@ final class Management {
 
     private static final int DEEPEST = 200;
 
-    private final ThreadMXBean threads = ManagementFactory.getThreadMXBean();
+    private final ThreadMXBean threads = bean("getThreadMXBean", ManagementFactory::getThreadMXBean);
     private final List<GarbageCollectorMXBean> pausing = new ArrayList<>();
 
     /** Not on Linux, where this bean opens file channels, and so makes the JDK settle its network properties. */
@@ -28,12 +29,28 @@ final class Management {
             : null;
 
     Management() {
-        for (GarbageCollectorMXBean collector : ManagementFactory.getGarbageCollectorMXBeans()) {
+        for (GarbageCollectorMXBean collector :
+                bean("getGarbageCollectorMXBeans", ManagementFactory::getGarbageCollectorMXBeans)) {
             // ZGC and Shenandoah count their concurrent work apart. G1's "Concurrent GC" counts only that work's
             // pauses.
             if (!collector.getName().endsWith("Cycles")) {
                 pausing.add(collector);
             }
+        }
+    }
+
+    /** From the factory's helper where the agent has exported that, since the factory reads settings for good. */
+    @SuppressWarnings("unchecked")
+    private static <T> T bean(String getter, Supplier<T> fromFactory) {
+        if (!ManagementFactory.class.getModule().isExported("sun.management", Management.class.getModule())) {
+            return fromFactory.get();
+        }
+        try {
+            return (T) Class.forName("sun.management.ManagementFactoryHelper")
+                    .getMethod(getter)
+                    .invoke(null);
+        } catch (ReflectiveOperationException changed) {
+            return fromFactory.get();
         }
     }
 

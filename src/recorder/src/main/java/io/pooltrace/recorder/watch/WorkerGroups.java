@@ -7,10 +7,11 @@ import io.pooltrace.recording.Evidence.Awaited;
 import io.pooltrace.recording.Evidence.Wait;
 import io.pooltrace.recording.Evidence.WaitKind;
 import io.pooltrace.recording.Evidence.WorkerGroup;
+import io.pooltrace.recording.Order;
 import io.pooltrace.recording.Task;
 import io.pooltrace.recording.TaskKind;
 import java.util.ArrayList;
-import java.util.Collections;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -128,8 +129,7 @@ final class WorkerGroups {
     }
 
     List<WorkerGroup> largestFirst(long time) {
-        List<Group> sorted = new ArrayList<>(groups.values());
-        Collections.sort(sorted);
+        List<Group> sorted = Order.sorted(groups.values(), Comparator.naturalOrder());
         List<WorkerGroup> result = new ArrayList<>();
         for (Group group : sorted.subList(0, Math.min(MOST_GROUPS, sorted.size()))) {
             Member oldest = group.oldest;

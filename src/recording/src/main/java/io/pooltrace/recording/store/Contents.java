@@ -1,5 +1,6 @@
 package io.pooltrace.recording.store;
 
+import io.pooltrace.recording.Order;
 import java.io.File;
 import java.io.IOException;
 import java.io.RandomAccessFile;
@@ -51,7 +52,8 @@ final class Contents {
         for (File file : segmentFiles(folder)) {
             contents.addFile(file, live);
         }
-        contents.segments.sort(Comparator.comparingInt(part -> part.header().number()));
+        Order.sort(
+                contents.segments, Comparator.comparingInt(part -> part.header().number()));
         return contents;
     }
 

@@ -1,6 +1,7 @@
 package io.pooltrace.recording.store;
 
 import io.pooltrace.recording.Event;
+import io.pooltrace.recording.Order;
 import io.pooltrace.recording.RunInfo;
 import io.pooltrace.recording.Span;
 import io.pooltrace.recording.Summary;
@@ -167,7 +168,7 @@ public final class Recording {
                 return heapBytes[0] <= MAX_SUMMARY_HEAP_BYTES;
             });
             all.addAll(byKey.values());
-            all.sort(Comparator.comparingLong(Summary::time));
+            Order.sort(all, Comparator.comparingLong(Summary::time));
             summaries = Collections.unmodifiableList(all);
         }
         return summaries;

@@ -1,5 +1,6 @@
 package io.pooltrace.recording.store;
 
+import io.pooltrace.recording.Order;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -44,7 +45,7 @@ public final class Runs {
                 unreadable.accept(String.valueOf(e.getMessage()));
             }
         }
-        runs.sort(Comparator.comparingLong(run -> run.info().start()));
+        Order.sort(runs, Comparator.comparingLong(run -> run.info().start()));
         return runs;
     }
 
@@ -118,7 +119,6 @@ public final class Runs {
         if (entries == null) {
             return List.of();
         }
-        Arrays.sort(entries);
-        return Arrays.asList(entries);
+        return Order.sorted(Arrays.asList(entries), Comparator.naturalOrder());
     }
 }

@@ -1,5 +1,6 @@
 package io.pooltrace.recording.store;
 
+import io.pooltrace.recording.Order;
 import io.pooltrace.recording.Summary;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -73,7 +74,7 @@ final class Tiers {
             boolean moved = false;
             for (int tier = 0; tier < PERCENT_OF_ROOM.length; tier++) {
                 List<Slice> newestFirst = slices.get(tier);
-                newestFirst.sort((a, b) -> Long.compare(b.latest, a.latest));
+                Order.sort(newestFirst, (a, b) -> Long.compare(b.latest, a.latest));
                 long left = room * PERCENT_OF_ROOM[tier] / 100;
                 for (Slice slice : newestFirst) {
                     left -= slice.load;

@@ -75,6 +75,24 @@ class QuietGuestIT extends AgentTest {
     }
 
     @Test
+    void diagnosingItSettlesNoSortingOrSecuritySetting() {
+        App app = java(Bystander.Troubled.class).start();
+        app.await("ready");
+        eventually(() -> assertThat(logLines()).anyMatch(line -> line.contains("starvation-deadlock")));
+
+        String[] read = app.finish().succeeded().value("read").split(" ");
+
+        assertThat(read)
+                .contains("java.version")
+                .doesNotContain(
+                        "java.util.Arrays.useLegacyMergeSort",
+                        "java.security.properties",
+                        "jdk.includeInExceptions",
+                        "java.net.preferIPv4Stack",
+                        "jmx.serial.form");
+    }
+
+    @Test
     void weLeaveItsNetworkUnsettledAndShowAsLiveAllTheSame() {
         App earlier = java(Bystander.ReadOnce.class).start();
         earlier.await("ready");
