@@ -36,7 +36,7 @@
     <module name="RegexpSinglelineJava">
       <property name="id" value="sortsObjects"/>
       <property name="format" value="(?&lt;!Order|Arrays)\.sort\(|(?&lt;!Order)\.sorted\([^)]"/>
-      <property name="message" value="Sort with Order in code that can run in the application's JVM."/>
+      <property name="message" value="Sort with Order in code that can run in a traced JVM."/>
     </module>
     <module name="SuppressionXpathSingleFilter">
       <property name="id" value="sortsObjects"/>
