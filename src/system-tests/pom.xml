@@ -251,7 +251,6 @@
                   <!-- What a browser makes of the report does not depend on the JDK. -->
                   <excludedGroups>browser</excludedGroups>
                   <reportsDirectory>${project.build.directory}/failsafe-reports-second-jdk</reportsDirectory>
-                  <summaryFile>${project.build.directory}/failsafe-reports-second-jdk/failsafe-summary.xml</summaryFile>
                 </configuration>
               </execution>
             </executions>
