@@ -17,6 +17,7 @@ final class JvmPressure {
     private long micros;
     private long pauses;
     private long pauseMicros;
+    private boolean pausesUnknown;
     private long cpuMicros;
     private long cpuOffered;
     private long periods;
@@ -30,6 +31,7 @@ final class JvmPressure {
             micros += length;
             pauses += Math.max(0, load.gcPauses());
             pauseMicros += Math.max(0, load.gcPauseMicros());
+            pausesUnknown |= load.gcPauseMicros() < 0;
             cpuMicros += Math.max(0, load.cpuMicros());
             cpuOffered += length * load.processors();
             periods += Math.max(0, load.periods());
@@ -58,6 +60,8 @@ final class JvmPressure {
         } else if (cpuOffered > 0 && cpuMicros >= CPU_BOUND_SHARE * cpuOffered) {
             draft.evidence("The JVM used " + Text.percent(Math.min(cpuMicros, cpuOffered), cpuOffered)
                     + " of its processors, so more threads will not help.");
+        } else if (pausesUnknown) {
+            draft.evidence("GC pauses were not measured, since that takes the java.management module.");
         } else {
             boolean ruledOut = pauseMicros < NOTABLE_SHARE * micros && throttledPeriods <= NOTABLE_SHARE * periods;
             draft.evidence((ruledOut ? "The JVM is not the cause: " : "The JVM may have added to it: ")

@@ -98,6 +98,18 @@ final class Overload {
         return calmRunMicros > 0 && runMicros >= CHANGED * calmRunMicros && runMicros - calmRunMicros >= MILLISECOND;
     }
 
+    /** Whether tasks that had not finished took most of the workers' time, and the known run times cannot explain that. */
+    private boolean isHeld() {
+        double knownRunMicros = Math.max(runMicros, calmRunMicros);
+        double halfOfBusy = episode.sum(Window::busyMicros) / 2.0;
+        boolean trueBurst = isBurst() && (calmRate == 0 || arrivalsRose());
+        return knownRunMicros > 0
+                && !tasksSlowed()
+                && !trueBurst
+                && episode.sum(window -> window.runs().sum()) < halfOfBusy
+                && rate * knownRunMicros / SECOND * episode.micros() < halfOfBusy;
+    }
+
     /** Whether it was over too soon to speak of a rate. */
     private boolean isBurst() {
         return episode.windows().size() <= 2 && episode.micros() <= 2 * SECOND;
@@ -107,13 +119,16 @@ final class Overload {
     void explain(Draft draft) {
         boolean byTime = tasksSlowed() || (!arrivalsRose() && !isBurst() && runMicros > 0);
         Suspect heaviest = Suspect.among(episode.kinds(), byTime ? Load::runMicros : Load::submitted);
-        // In a server's pool every task has one type of the server's own, so only the stacks tell them apart.
-        boolean anonymous = heaviest == null || !heaviest.isOfApplication();
+        // Only the stacks tell apart a server's tasks, which all have one type, and tasks that have no run time yet.
+        boolean anonymous = heaviest == null || !heaviest.isOfApplication() || isHeld();
         Suspect suspect = anonymous ? null : heaviest;
         draft.timed()
                 .because(cause(suspect == null ? ANY_TASKS : suspect.tasks()))
                 .blame(Suspect.siteOf(suspect));
-        if (!isBurst() && runMicros > 0) {
+        if (isHeld()) {
+            draft.evidence("Tasks came at " + Phrases.perSecond(rate) + ". Those that finished ran for "
+                    + duration(runMicros > 0 ? runMicros : calmRunMicros) + " each, too little to fill the pool.");
+        } else if (!isBurst() && runMicros > 0) {
             draft.evidence("Tasks came at " + Phrases.perSecond(rate) + " and ran for " + duration(runMicros)
                     + " each, which is work for " + Text.count(workersNeeded(), "worker") + "."
                     + (calmRate > 0
@@ -139,8 +154,9 @@ final class Overload {
     private String cause(String tasks) {
         String slowed = " slowed from " + duration(calmRunMicros) + " to " + duration(runMicros);
         String rose = "arrivals rose from " + Phrases.perSecond(calmRate) + " to " + Phrases.perSecond(rate);
-        if (tasksSlowed()) {
-            return tasks + slowed + (arrivalsRose() ? ", and " + rose : "");
+        if (tasksSlowed() || isHeld()) {
+            return (isHeld() ? "unfinished tasks held its workers" : tasks + slowed)
+                    + (arrivalsRose() ? ", and " + rose : "");
         } else if (arrivalsRose()) {
             return tasks.equals(ANY_TASKS) ? rose : rose + ", mostly " + tasks;
         } else if (isBurst()) {
@@ -162,7 +178,7 @@ final class Overload {
     /** What would let the pool keep up. */
     String remedy() {
         Window all = episode.merged();
-        if (tasksSlowed()) {
+        if (tasksSlowed() || isHeld()) {
             return "Find what slowed these tasks, and put a timeout on it. More threads help only if what they wait for can take more.";
         } else if (pool.isTomcat()) {
             return "Speed up the code that the workers are in, add an instance, or raise " + Phrases.sizeSetting(pool)

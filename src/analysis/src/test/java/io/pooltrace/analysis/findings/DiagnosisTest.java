@@ -8,6 +8,7 @@ import static io.pooltrace.recording.PoolInfo.UNBOUNDED;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.pooltrace.recording.Counter;
+import io.pooltrace.recording.Event;
 import io.pooltrace.recording.Evidence.CancelledTasks;
 import io.pooltrace.recording.Evidence.FutureFailures;
 import io.pooltrace.recording.Evidence.JvmLoad;
@@ -18,6 +19,8 @@ import io.pooltrace.recording.Evidence.WorkerSample;
 import io.pooltrace.recording.TaskKind;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Runs too long, too large or too odd to stage with a real program. */
 class DiagnosisTest {
@@ -171,6 +174,28 @@ class DiagnosisTest {
         story.add(new JvmLoad(90 * SECOND, 2 * MINUTE, 12, 24 * SECOND, 0, 2, 0, 0, 0));
         assertThat(only().summary()).endsWith("garbage collection stopped the JVM for 40% of that time.");
         assertThat(only().advice()).startsWith("Fix the pauses first");
+    }
+
+    @Test
+    void pausesThatWereNotMeasuredAreNotRuledOut() {
+        orders().run(MINUTE, SECOND, 100, 20).run(MINUTE, SECOND, 100, 400);
+        story.add(new JvmLoad(MINUTE, 2 * MINUTE, Event.UNKNOWN, Event.UNKNOWN, Event.UNKNOWN, 2, 0, 0, 0));
+
+        assertThat(only().evidence())
+                .anyMatch(line -> line.startsWith("GC pauses were not measured"))
+                .noneMatch(line -> line.contains("not the cause"));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"50, 5", "0, 5", "50, 1"})
+    void aStallThatOutlastsTheRejectionsIsNotBlamedOnArrivals(int finishedAsItBegan, int seconds) {
+        Story.Pool orders = orders().run(MINUTE, SECOND, 200, 1).stall(200, finishedAsItBegan);
+        for (int second = 1; second < seconds; second++) {
+            orders.stall(200, 0);
+        }
+
+        assertThat(only().summary()).endsWith("busy: unfinished tasks held its workers.");
+        assertThat(only().advice()).startsWith("Find what slowed these tasks");
     }
 
     @Test

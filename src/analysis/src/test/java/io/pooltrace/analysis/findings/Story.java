@@ -100,17 +100,28 @@ final class Story {
 
         Pool run(long micros, long windowMicros, double perSecond, long runMillis) {
             for (long end = now + micros; now < end; now += windowMicros) {
-                window(windowMicros, Math.round(perSecond * windowMicros / SECOND), runMillis * MILLISECOND);
+                window(
+                        windowMicros,
+                        Math.round(perSecond * windowMicros / SECOND),
+                        runMillis * MILLISECOND,
+                        Long.MAX_VALUE);
             }
             return this;
         }
 
-        private void window(long length, long arrivals, long run) {
+        /** One second in which a few tasks of 1 ms finish, and then every worker is held by a task that does not. */
+        Pool stall(long arrivals, long finished) {
+            window(SECOND, arrivals, MILLISECOND, finished);
+            return this;
+        }
+
+        private void window(long length, long arrivals, long run, long mostFinished) {
+            boolean held = mostFinished < Long.MAX_VALUE;
             int workers = info.queueCapacity() == PoolInfo.UNBOUNDED ? settings.core() : settings.max();
-            long done = Math.min(arrivals + gauges.depth(), workers * length / run);
+            long done = Math.min(mostFinished, Math.min(arrivals + gauges.depth(), workers * length / run));
             long left = arrivals + gauges.depth() - done;
             int depth = (int) Math.min(left, info.queueCapacity());
-            int busy = (int) Math.min(workers, done * run / length + 1);
+            int busy = held ? workers : (int) Math.min(workers, done * run / length + 1);
             long wait = depth * run / workers;
             count(Counter.SUBMITTED, arrivals).count(Counter.COMPLETED, done).count(Counter.REJECTED, left - depth);
             Counts counts = new Counts(extra);
@@ -136,7 +147,7 @@ final class Story {
                     counts,
                     gauges,
                     peak,
-                    done * run,
+                    held ? workers * length : done * run,
                     wait,
                     all(done, wait),
                     all(done, run),
