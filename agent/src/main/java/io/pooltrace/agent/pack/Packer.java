@@ -102,7 +102,7 @@ public final class Packer {
         } else if (name.startsWith("META-INF/services/")) {
             hidden.merge(name, content, (a, b) -> (new String(a, UTF_8) + "\n" + new String(b, UTF_8)).getBytes(UTF_8));
         } else if (name.startsWith("io/pooltrace/") && name.endsWith(".class")) {
-            hidden.putIfAbsent(name, InliningBarriers.addTo(content));
+            hidden.putIfAbsent(name, InliningBarriers.addTo(PlainRecords.rewrite(content)));
         } else {
             hidden.putIfAbsent(name, content);
         }

@@ -173,10 +173,14 @@ public final class Watchdog implements Runnable {
     @Override
     public void run() {
         List<Monitor> monitors = Monitors.all(session, run, exiting, metrics);
+        JdkClasses needed = new JdkClasses();
         for (boolean last = false; !last; ) {
             try {
                 Monitor.Tick tick = ticks.take();
                 last = tick.last();
+                if (!last) {
+                    needed.initialiseWhile(Watchdog::heapHasRoom);
+                }
                 for (Monitor monitor : monitors) {
                     runOne(monitor, tick);
                 }

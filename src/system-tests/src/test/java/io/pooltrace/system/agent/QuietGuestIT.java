@@ -75,8 +75,10 @@ class QuietGuestIT extends AgentTest {
     }
 
     @Test
-    void diagnosingItSettlesNoSortingOrSecuritySetting() {
-        App app = java(Bystander.Troubled.class).start();
+    void diagnosingItSettlesNoSortingOrSecuritySetting() throws IOException {
+        App app = java(Bystander.Troubled.class)
+                .flags("-Xlog:class+init:file=classes.txt")
+                .start();
         app.await("ready");
         eventually(() -> assertThat(logLines()).anyMatch(line -> line.contains("starvation-deadlock")));
 
@@ -90,6 +92,22 @@ class QuietGuestIT extends AgentTest {
                         "jdk.includeInExceptions",
                         "java.net.preferIPv4Stack",
                         "jmx.serial.form");
+        assertThat(Files.readString(work.resolve("classes.txt")))
+                .as("a full heap could break this one for the application's records")
+                .doesNotContain("Initializing 'java/lang/runtime/ObjectMethods'");
+    }
+
+    @Test
+    void theJdkClassesOfADiagnosisAreReadyBeforeAnyTrouble() {
+        App app = java(Bystander.LateSettings.class)
+                .flags("-Xlog:class+init:file=classes.txt")
+                .start();
+        app.await("ready");
+
+        eventually(() -> assertThat(Files.readString(work.resolve("classes.txt")))
+                .contains("Initializing 'java/util/OptionalLong'", "Initializing 'java/lang/management/ThreadInfo'")
+                .doesNotContain("findings/Diagnosis"));
+        app.finish().succeededQuietly();
     }
 
     @Test
