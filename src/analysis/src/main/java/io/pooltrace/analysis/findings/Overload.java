@@ -37,6 +37,7 @@ final class Overload {
     private final double runMicros;
     private final double calmRate;
     private final double calmRunMicros;
+    private final boolean held;
 
     Overload(Subject pool, Stretch episode) {
         this.pool = pool;
@@ -52,6 +53,7 @@ final class Overload {
         runMicros = typical(episode.windows(), Overload::meanRun);
         calmRate = typical(calm, this::rate);
         calmRunMicros = calm.isEmpty() ? 0 : median(calm, Overload::meanRun);
+        held = isHeld();
     }
 
     private static boolean isCalm(Window window) {
@@ -120,12 +122,12 @@ final class Overload {
         boolean byTime = tasksSlowed() || (!arrivalsRose() && !isBurst() && runMicros > 0);
         Suspect heaviest = Suspect.among(episode.kinds(), byTime ? Load::runMicros : Load::submitted);
         // Only the stacks tell apart a server's tasks, which all have one type, and tasks that have no run time yet.
-        boolean anonymous = heaviest == null || !heaviest.isOfApplication() || isHeld();
+        boolean anonymous = heaviest == null || !heaviest.isOfApplication() || held;
         Suspect suspect = anonymous ? null : heaviest;
         draft.timed()
                 .because(cause(suspect == null ? ANY_TASKS : suspect.tasks()))
                 .blame(Suspect.siteOf(suspect));
-        if (isHeld()) {
+        if (held) {
             draft.evidence("Tasks came at " + Phrases.perSecond(rate) + ". Those that finished ran for "
                     + duration(runMicros > 0 ? runMicros : calmRunMicros) + " each, too little to fill the pool.");
         } else if (!isBurst() && runMicros > 0) {
@@ -154,8 +156,8 @@ final class Overload {
     private String cause(String tasks) {
         String slowed = " slowed from " + duration(calmRunMicros) + " to " + duration(runMicros);
         String rose = "arrivals rose from " + Phrases.perSecond(calmRate) + " to " + Phrases.perSecond(rate);
-        if (tasksSlowed() || isHeld()) {
-            return (isHeld() ? "unfinished tasks held its workers" : tasks + slowed)
+        if (tasksSlowed() || held) {
+            return (held ? "unfinished tasks held its workers" : tasks + slowed)
                     + (arrivalsRose() ? ", and " + rose : "");
         } else if (arrivalsRose()) {
             return tasks.equals(ANY_TASKS) ? rose : rose + ", mostly " + tasks;
@@ -178,7 +180,7 @@ final class Overload {
     /** What would let the pool keep up. */
     String remedy() {
         Window all = episode.merged();
-        if (tasksSlowed() || isHeld()) {
+        if (tasksSlowed() || held) {
             return "Find what slowed these tasks, and put a timeout on it. More threads help only if what they wait for can take more.";
         } else if (pool.isTomcat()) {
             return "Speed up the code that the workers are in, add an instance, or raise " + Phrases.sizeSetting(pool)

@@ -42,14 +42,11 @@ final class Management {
     /** From the factory's helper where the agent has exported that, since the factory reads settings for good. */
     @SuppressWarnings("unchecked")
     private static <T> T bean(String getter, Supplier<T> fromFactory) {
-        if (!ManagementFactory.class.getModule().isExported("sun.management", Management.class.getModule())) {
-            return fromFactory.get();
-        }
         try {
             return (T) Class.forName("sun.management.ManagementFactoryHelper")
                     .getMethod(getter)
                     .invoke(null);
-        } catch (ReflectiveOperationException changed) {
+        } catch (ReflectiveOperationException notExportedOrChanged) {
             return fromFactory.get();
         }
     }
