@@ -12,4 +12,20 @@
 
   <artifactId>pooltrace-capture</artifactId>
   <description>What application threads call: counters and buffers</description>
+
+  <build>
+    <plugins>
+      <plugin>
+        <!-- Other modules' unit tests need its TestJdkAccess. -->
+        <artifactId>maven-jar-plugin</artifactId>
+        <executions>
+          <execution>
+            <goals>
+              <goal>test-jar</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -23,6 +23,13 @@
       <artifactId>byte-buddy</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>io.pooltrace</groupId>
+      <artifactId>pooltrace-capture</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <profiles>

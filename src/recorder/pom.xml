@@ -31,5 +31,12 @@
       <artifactId>prometheus-metrics-exposition-textformats</artifactId>
       <version>1.10.0</version>
     </dependency>
+    <dependency>
+      <groupId>io.pooltrace</groupId>
+      <artifactId>pooltrace-capture</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

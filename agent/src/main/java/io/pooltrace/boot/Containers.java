@@ -1,12 +1,13 @@
 package io.pooltrace.boot;
 
+import io.pooltrace.capture.base.JdkAccess;
 import java.util.concurrent.ThreadPoolExecutor;
 import jdk.internal.vm.annotation.Hidden;
 import org.jspecify.annotations.Nullable;
 
 /** Since Java 21 a stock pool starts its threads in a container, by which thread dumps group them. Ours does too. */
 public final class Containers {
-    private final long offset = Internals.jdk.offset(ThreadPoolExecutor.class, "container");
+    private final long offset = JdkAccess.get().offset(ThreadPoolExecutor.class, "container");
 
     @Hidden
     public void start(ThreadPoolExecutor pool, Thread thread) {
@@ -14,19 +15,19 @@ public final class Containers {
         if (container == null) {
             thread.start();
         } else {
-            Internals.jdk.startIn(container, thread);
+            JdkAccess.get().startIn(container, thread);
         }
     }
 
     public void close(ThreadPoolExecutor pool) {
         Object container = of(pool);
         if (container != null) {
-            Internals.jdk.close(container);
+            JdkAccess.get().close(container);
         }
     }
 
     private @Nullable Object of(ThreadPoolExecutor pool) {
-        Object container = offset < 0 ? null : Internals.jdk.reference(pool, offset);
+        Object container = offset < 0 ? null : JdkAccess.get().reference(pool, offset);
         boolean known =
                 container != null && container.getClass().getName().equals("jdk.internal.vm.SharedThreadContainer");
         return known ? container : null;

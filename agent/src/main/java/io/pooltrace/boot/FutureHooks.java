@@ -2,6 +2,7 @@ package io.pooltrace.boot;
 
 import io.pooltrace.capture.FailedFutures;
 import io.pooltrace.capture.WorkerProbe;
+import io.pooltrace.capture.base.JdkAccess;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.RunnableScheduledFuture;
@@ -38,12 +39,12 @@ public final class FutureHooks {
 
     /** A subclass may be given its exception from outside, and then it is not this thread's task that failed. */
     private static boolean isRunHere(Object future) {
-        long runner = Internals.jdk.offset(FutureTask.class, "runner");
-        return Internals.jdk.reference(future, runner) == Thread.currentThread();
+        long runner = JdkAccess.get().offset(FutureTask.class, "runner");
+        return JdkAccess.get().reference(future, runner) == Thread.currentThread();
     }
 
     private static int stateOf(Object future) {
-        return Internals.jdk.intAt(future, Internals.jdk.offset(FutureTask.class, "state"));
+        return JdkAccess.get().intAt(future, JdkAccess.get().offset(FutureTask.class, "state"));
     }
 
     @Hook
@@ -64,8 +65,8 @@ public final class FutureHooks {
     /** A stage that has timed out or been cancelled takes no exception. */
     @Hook
     public static void stageFailing(Object stage, @Nullable Object thrown) {
-        long result = Internals.jdk.offset(CompletableFuture.class, "result");
-        if (thrown != null && Internals.jdk.reference(stage, result) == null) {
+        long result = JdkAccess.get().offset(CompletableFuture.class, "result");
+        if (thrown != null && JdkAccess.get().reference(stage, result) == null) {
             FailedFutures.failing((Throwable) thrown, null, false);
         }
     }

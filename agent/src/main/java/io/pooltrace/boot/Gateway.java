@@ -1,5 +1,6 @@
 package io.pooltrace.boot;
 
+import io.pooltrace.capture.base.JdkAccess;
 import jdk.internal.misc.Unsafe;
 import org.jspecify.annotations.Nullable;
 
@@ -8,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * loader delegates {@code java.*}, and adds a method for each {@link Hook} and {@link StandIn}. No other source may name
  * it.
  */
-public final class Gateway extends Internals {
+public final class Gateway extends JdkAccess {
     private static final Unsafe UNSAFE = Unsafe.getUnsafe();
 
     static {
@@ -18,41 +19,51 @@ public final class Gateway extends Internals {
     private Gateway() {}
 
     @Override
-    protected long offset(Class<?> type, String field) {
+    public long offset(Class<?> type, String field) {
         try {
             return UNSAFE.objectFieldOffset(type, field);
         } catch (InternalError absent) {
-            return -1;
+            return ABSENT;
         }
     }
 
     @Override
-    protected @Nullable Object reference(Object holder, long offset) {
-        return UNSAFE.getReferenceAcquire(holder, offset);
+    public @Nullable Object reference(Object holder, long offset) {
+        return UNSAFE.getReference(holder, offset);
     }
 
     @Override
-    protected int intAt(Object holder, long offset) {
-        return UNSAFE.getIntVolatile(holder, offset);
+    public int intAt(Object holder, long offset) {
+        return UNSAFE.getInt(holder, offset);
     }
 
     @Override
-    protected long longAt(Object holder, long offset) {
-        return UNSAFE.getLongVolatile(holder, offset);
+    public long longAt(Object holder, long offset) {
+        return UNSAFE.getLong(holder, offset);
     }
 
     @Override
-    protected boolean booleanAt(Object holder, long offset) {
-        return UNSAFE.getBooleanVolatile(holder, offset);
+    public boolean booleanAt(Object holder, long offset) {
+        return UNSAFE.getBoolean(holder, offset);
     }
 
     @Override
-    protected void startIn(Object container, Thread thread) {
+    public void putReference(Object holder, long offset, @Nullable Object value) {
+        UNSAFE.putReference(holder, offset, value);
+    }
+
+    @Override
+    public void putLong(Object holder, long offset, long value) {
+        UNSAFE.putLong(holder, offset, value);
+    }
+
+    @Override
+    public void startIn(Object container, Thread thread) {
         ((ContainerStub) container).start(thread);
     }
 
     @Override
-    protected void close(Object container) {
+    public void close(Object container) {
         ((ContainerStub) container).close();
     }
 }

@@ -1,9 +1,9 @@
 package io.pooltrace.boot;
 
 import io.pooltrace.capture.Capture;
-import io.pooltrace.capture.Origin;
 import io.pooltrace.capture.PoolProbe;
 import io.pooltrace.capture.Pools;
+import io.pooltrace.capture.model.Origin;
 import io.pooltrace.pool.Substitution;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadPoolExecutor;

@@ -1,8 +1,8 @@
 package io.pooltrace.boot;
 
 import io.pooltrace.capture.Capture;
-import io.pooltrace.capture.Origin;
-import io.pooltrace.capture.Sites;
+import io.pooltrace.capture.base.Sites;
+import io.pooltrace.capture.model.Origin;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 

@@ -1,6 +1,6 @@
 package io.pooltrace.boot;
 
-import io.pooltrace.capture.Sites;
+import io.pooltrace.capture.base.Sites;
 import org.jspecify.annotations.Nullable;
 
 /**

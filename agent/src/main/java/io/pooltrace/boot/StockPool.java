@@ -2,6 +2,7 @@ package io.pooltrace.boot;
 
 import io.pooltrace.capture.PoolAccess;
 import io.pooltrace.capture.PoolProbe;
+import io.pooltrace.capture.base.JdkAccess;
 import java.util.Objects;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -33,7 +34,7 @@ final class StockPool implements PoolAccess {
 
     StockPool(Object pool) {
         Class<?> type = stockClass(pool);
-        Internals jdk = Internals.jdk;
+        JdkAccess jdk = JdkAccess.get();
         control = jdk.offset(type, "ctl");
         core = jdk.offset(type, "corePoolSize");
         max = jdk.offset(type, "maximumPoolSize");
@@ -90,22 +91,22 @@ final class StockPool implements PoolAccess {
 
     @Override
     public int core(Object pool) {
-        return Internals.jdk.intAt(pool, core);
+        return JdkAccess.get().intAt(pool, core);
     }
 
     @Override
     public int max(Object pool) {
-        return Internals.jdk.intAt(pool, max);
+        return JdkAccess.get().intAt(pool, max);
     }
 
     @Override
     public long keepAliveNanos(Object pool) {
-        return Internals.jdk.longAt(pool, keepAlive);
+        return JdkAccess.get().longAt(pool, keepAlive);
     }
 
     @Override
     public boolean coreTimesOut(Object pool) {
-        return Internals.jdk.booleanAt(pool, coreTimesOut);
+        return JdkAccess.get().booleanAt(pool, coreTimesOut);
     }
 
     @Override
@@ -138,6 +139,6 @@ final class StockPool implements PoolAccess {
     }
 
     private static Object field(Object pool, long offset) {
-        return Objects.requireNonNull(Internals.jdk.reference(pool, offset));
+        return Objects.requireNonNull(JdkAccess.get().reference(pool, offset));
     }
 }

@@ -1,6 +1,7 @@
 package io.pooltrace.boot;
 
 import io.pooltrace.capture.PoolProbe;
+import io.pooltrace.capture.base.JdkAccess;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.ConcurrentModificationException;
@@ -66,7 +67,7 @@ public final class StockWorkers {
     }
 
     private static @Nullable Object read(Object holder, Class<?> type, String field) {
-        long offset = Internals.jdk.offset(type, field);
-        return offset < 0 ? null : Internals.jdk.reference(holder, offset);
+        long offset = JdkAccess.get().offset(type, field);
+        return offset < 0 ? null : JdkAccess.get().reference(holder, offset);
     }
 }

@@ -1,10 +1,10 @@
 package io.pooltrace.boot;
 
-import io.pooltrace.capture.Capture;
 import io.pooltrace.capture.PoolProbe;
 import io.pooltrace.capture.Pools;
-import io.pooltrace.capture.Removal;
 import io.pooltrace.capture.Submissions;
+import io.pooltrace.capture.base.Faults;
+import io.pooltrace.capture.model.Removal;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.RejectedExecutionException;
@@ -48,7 +48,7 @@ public final class TaskHooks {
         try {
             offered(taken, pool);
         } catch (Throwable fault) {
-            Capture.fault = fault;
+            Faults.latest = fault;
         }
         return taken;
     }
@@ -60,7 +60,7 @@ public final class TaskHooks {
         try {
             offered(taken, pool);
         } catch (Throwable fault) {
-            Capture.fault = fault;
+            Faults.latest = fault;
         }
         return taken;
     }
@@ -83,7 +83,7 @@ public final class TaskHooks {
             probe = InPlace.probe(pool);
             token = probe == null ? -1 : Submissions.rejecting(probe, task, handler);
         } catch (Throwable fault) {
-            Capture.fault = fault;
+            Faults.latest = fault;
         }
         boolean threw = true;
         try {
@@ -95,7 +95,7 @@ public final class TaskHooks {
                     Submissions.rejected(probe, task, handler, token, threw);
                 }
             } catch (Throwable fault) {
-                Capture.fault = fault;
+                Faults.latest = fault;
             }
         }
     }
@@ -141,7 +141,7 @@ public final class TaskHooks {
                 removed(pool, task);
             }
         } catch (Throwable fault) {
-            Capture.fault = fault;
+            Faults.latest = fault;
         }
         return removed;
     }
@@ -175,7 +175,7 @@ public final class TaskHooks {
                 Submissions.removed(probe, oldest, Removal.DISCARDED);
             }
         } catch (Throwable fault) {
-            Capture.fault = fault;
+            Faults.latest = fault;
         }
         return oldest;
     }

@@ -1,9 +1,9 @@
 package io.pooltrace.boot;
 
-import io.pooltrace.capture.ExitReason;
 import io.pooltrace.capture.PoolProbe;
 import io.pooltrace.capture.Submissions;
 import io.pooltrace.capture.WorkerProbe;
+import io.pooltrace.capture.model.ExitReason;
 import org.jspecify.annotations.Nullable;
 
 /**

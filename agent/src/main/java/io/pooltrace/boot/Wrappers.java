@@ -1,6 +1,7 @@
 package io.pooltrace.boot;
 
 import io.pooltrace.capture.Capture;
+import io.pooltrace.capture.base.JdkAccess;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.FutureTask;
 import org.jspecify.annotations.Nullable;
@@ -24,13 +25,13 @@ public final class Wrappers implements Capture.Unwrapper {
         if (field == null && name.startsWith(STAGE)) {
             field = "fn";
         }
-        long offset = field == null ? -1 : Internals.jdk.offset(type, field);
+        long offset = field == null ? -1 : JdkAccess.get().offset(type, field);
         if (offset >= 0) {
             offsets.put(type, offset);
             return true;
         }
         if (FutureTask.class.isAssignableFrom(type)) {
-            callable = Internals.jdk.offset(FutureTask.class, "callable");
+            callable = JdkAccess.get().offset(FutureTask.class, "callable");
             return callable >= 0;
         }
         return false;
@@ -42,8 +43,8 @@ public final class Wrappers implements Capture.Unwrapper {
         Object future = name.equals(QUEUEING_FUTURE) ? unwrap(task) : null;
         if (name.startsWith(STAGE)) {
             for (Class<?> type = task.getClass(); type != null && future == null; type = type.getSuperclass()) {
-                long offset = type.getName().startsWith(STAGE) ? Internals.jdk.offset(type, "dep") : -1;
-                future = offset < 0 ? null : Internals.jdk.reference(task, offset);
+                long offset = type.getName().startsWith(STAGE) ? JdkAccess.get().offset(type, "dep") : -1;
+                future = offset < 0 ? null : JdkAccess.get().reference(task, offset);
             }
         }
         return future == null ? task : future;
@@ -53,8 +54,8 @@ public final class Wrappers implements Capture.Unwrapper {
     public @Nullable Object unwrap(Object wrapper) {
         Long offset = wrapper.getClass() == FutureTask.class ? null : offsets.get(wrapper.getClass());
         if (offset != null) {
-            return Internals.jdk.reference(wrapper, offset);
+            return JdkAccess.get().reference(wrapper, offset);
         }
-        return wrapper instanceof FutureTask ? Internals.jdk.reference(wrapper, callable) : null;
+        return wrapper instanceof FutureTask ? JdkAccess.get().reference(wrapper, callable) : null;
     }
 }

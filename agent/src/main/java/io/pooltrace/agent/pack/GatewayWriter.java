@@ -91,7 +91,7 @@ final class GatewayWriter extends ClassVisitor {
         if (contained) {
             code.visitLabel(handler);
             code.visitFrame(Opcodes.F_SAME1, 0, null, 1, new Object[] {THROWABLE});
-            code.visitFieldInsn(Opcodes.PUTSTATIC, "io/pooltrace/capture/Capture", "fault", "L" + THROWABLE + ";");
+            code.visitFieldInsn(Opcodes.PUTSTATIC, "io/pooltrace/capture/base/Faults", "latest", "L" + THROWABLE + ";");
             code.visitInsn(Opcodes.RETURN);
         }
         code.visitMaxs(0, 0);

@@ -1,6 +1,6 @@
 package io.pooltrace.agent.pack;
 
-import io.pooltrace.capture.NotInlined;
+import io.pooltrace.capture.base.NotInlined;
 import net.bytebuddy.jar.asm.AnnotationVisitor;
 import net.bytebuddy.jar.asm.ClassReader;
 import net.bytebuddy.jar.asm.ClassVisitor;

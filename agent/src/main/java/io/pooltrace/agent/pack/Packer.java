@@ -34,7 +34,7 @@ import java.util.zip.ZipOutputStream;
 public final class Packer {
     private static final Pattern LEGAL = Pattern.compile("(?i)(META-INF/)?(licenses/.+|[^/]*(licen[sc]e|notice)[^/]*)");
     private static final Pattern UNUSED =
-            Pattern.compile(".*(module-info|package-info|capture/NotInlined)\\.class|io/pooltrace/agent/pack/.*"
+            Pattern.compile(".*(module-info|package-info|capture/base/NotInlined)\\.class|io/pooltrace/agent/pack/.*"
                     + "|META-INF/(MANIFEST\\.MF|versions/.*|native-image/.*|[^/]*\\.(SF|RSA|DSA))"
                     + "|net/bytebuddy/(?!jar/asm/[^/]*$|agent/).*");
     private static final LocalDateTime FIXED_TIME = LocalDateTime.of(2027, 1, 1, 0, 0);

@@ -5,6 +5,7 @@ import io.pooltrace.boot.InPlace;
 import io.pooltrace.boot.Placement;
 import io.pooltrace.capture.Capture;
 import io.pooltrace.capture.Session;
+import io.pooltrace.capture.base.Faults;
 import io.pooltrace.recorder.log.Console;
 import java.lang.instrument.ClassFileTransformer;
 import java.lang.instrument.Instrumentation;
@@ -135,7 +136,7 @@ public final class Transformer implements ClassFileTransformer {
                 changed = OldWorkerAdvice.create().apply(new ClassReader(changed == null ? file : changed));
             }
         } catch (Throwable fault) {
-            Capture.fault = fault;
+            Faults.latest = fault;
         }
         return changed;
     }

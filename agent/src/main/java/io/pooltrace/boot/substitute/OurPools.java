@@ -4,8 +4,8 @@ import io.pooltrace.boot.Containers;
 import io.pooltrace.boot.InPlace;
 import io.pooltrace.boot.Placement;
 import io.pooltrace.boot.StandIn;
-import io.pooltrace.capture.Capture;
-import io.pooltrace.capture.Origin;
+import io.pooltrace.capture.base.Faults;
+import io.pooltrace.capture.model.Origin;
 import io.pooltrace.pool.Host;
 import io.pooltrace.pool.Substitution;
 import io.pooltrace.pool.TracedPool;
@@ -90,7 +90,7 @@ public final class OurPools extends Host {
                 return true;
             }
         } catch (Throwable fault) {
-            Capture.fault = fault;
+            Faults.latest = fault;
         }
         return false;
     }
@@ -127,7 +127,7 @@ public final class OurPools extends Host {
         try {
             containers.close(pool);
         } catch (Throwable fault) {
-            Capture.fault = fault;
+            Faults.latest = fault;
         }
     }
 }

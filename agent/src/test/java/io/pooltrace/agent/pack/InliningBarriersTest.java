@@ -2,7 +2,7 @@ package io.pooltrace.agent.pack;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.pooltrace.capture.NotInlined;
+import io.pooltrace.capture.base.NotInlined;
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.invoke.MethodHandles;

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import io.pooltrace.capture.Capture;
 import io.pooltrace.capture.Note;
 import io.pooltrace.capture.Session;
+import io.pooltrace.capture.base.Faults;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -42,7 +43,7 @@ class TransformerTest {
         List<Note> notes = new ArrayList<>();
         session.takeNotes(notes);
         assertThat(notes).singleElement().extracting("text").asString().contains("com.shop.First", "newer Java");
-        assertThat(Capture.fault).isNull();
+        assertThat(Faults.latest).isNull();
     }
 
     @Test

@@ -2,6 +2,7 @@ package io.pooltrace.analysis;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.pooltrace.capture.model.ExecutorKind;
 import io.pooltrace.recording.Counter;
 import io.pooltrace.recording.Counts;
 import io.pooltrace.recording.Durations;
@@ -39,7 +40,7 @@ class RunHistoryTest {
 
     private static Summary.PoolStatus status(
             int id, String name, String site, long created, long time, int live, long total) {
-        PoolInfo pool = new PoolInfo(id, id, name, site, null, "Pool", "Queue", 1, false, null);
+        PoolInfo pool = new PoolInfo(id, id, name, site, null, "Pool", "Queue", 1, ExecutorKind.THREAD_POOL, null);
         return new Summary.PoolStatus(time, pool, created, SETTINGS, live, Gauges.ZERO, submitted(total));
     }
 

@@ -25,12 +25,6 @@ public final class Capture {
     static volatile @Nullable Unwrapper unwrapper;
     static volatile @Nullable Supplier<@Nullable String> traceIds;
 
-    /**
-     * The latest failure of our own, for the recorder to report. Catch blocks store to it directly, because close to
-     * a stack overflow even one more call can fail.
-     */
-    public static volatile @Nullable Throwable fault;
-
     private Capture() {}
 
     /** Starts capturing into {@code next}. Pools that an earlier session traced are traced again. */

@@ -1,5 +1,6 @@
 package io.pooltrace.capture;
 
+import io.pooltrace.capture.base.PublishedCount;
 import java.lang.ref.SoftReference;
 import org.jspecify.annotations.Nullable;
 

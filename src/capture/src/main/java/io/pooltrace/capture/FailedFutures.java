@@ -1,5 +1,6 @@
 package io.pooltrace.capture;
 
+import io.pooltrace.capture.base.Sites;
 import java.lang.ref.ReferenceQueue;
 import java.lang.ref.WeakReference;
 import java.util.ArrayList;

@@ -1,5 +1,6 @@
 package io.pooltrace.capture;
 
+import io.pooltrace.capture.base.Sites;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;

@@ -1,5 +1,6 @@
 package io.pooltrace.capture;
 
+import io.pooltrace.capture.base.NotInlined;
 import java.lang.ref.SoftReference;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;

@@ -1,5 +1,6 @@
 package io.pooltrace.capture;
 
+import io.pooltrace.capture.base.NotInlined;
 import org.jspecify.annotations.Nullable;
 
 /** The reader's place in one lane. Its public fields describe the timed record that it stands on. */

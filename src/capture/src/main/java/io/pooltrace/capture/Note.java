@@ -1,5 +1,7 @@
 package io.pooltrace.capture;
 
+import io.pooltrace.capture.model.ExitReason;
+import io.pooltrace.capture.model.SpawnReason;
 import org.jspecify.annotations.Nullable;
 
 /** A rare event, which travels as an object. Its fields are written before it is posted. */

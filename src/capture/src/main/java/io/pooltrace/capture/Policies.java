@@ -1,5 +1,7 @@
 package io.pooltrace.capture;
 
+import io.pooltrace.capture.model.Fate;
+import io.pooltrace.capture.model.RejectReason;
 import java.util.concurrent.ThreadPoolExecutor;
 
 /** Tells what a rejection handler does with a task. */

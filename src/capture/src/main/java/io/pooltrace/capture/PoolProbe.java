@@ -1,5 +1,9 @@
 package io.pooltrace.capture;
 
+import io.pooltrace.capture.base.Faults;
+import io.pooltrace.capture.base.Sites;
+import io.pooltrace.capture.model.Origin;
+import io.pooltrace.capture.model.SpawnReason;
 import java.lang.ref.WeakReference;
 import org.jspecify.annotations.Nullable;
 
@@ -75,7 +79,7 @@ public final class PoolProbe extends WeakReference<Object> {
                 return known;
             }
         } catch (Throwable fault) {
-            Capture.fault = fault;
+            Faults.latest = fault;
             return null;
         }
     }
@@ -145,7 +149,7 @@ public final class PoolProbe extends WeakReference<Object> {
         } catch (OutOfMemoryError full) {
             loseTo(full);
         } catch (Throwable fault) {
-            Capture.fault = fault;
+            Faults.latest = fault;
         }
     }
 
@@ -203,7 +207,7 @@ public final class PoolProbe extends WeakReference<Object> {
             }
             return null;
         } catch (Throwable fault) {
-            Capture.fault = fault;
+            Faults.latest = fault;
             return null;
         }
     }
@@ -241,7 +245,7 @@ public final class PoolProbe extends WeakReference<Object> {
             worker.announce();
             return worker;
         } catch (Throwable fault) {
-            Capture.fault = fault;
+            Faults.latest = fault;
             return null;
         }
     }
@@ -259,7 +263,7 @@ public final class PoolProbe extends WeakReference<Object> {
 
     /** The heap had no room for one of this pool's events. */
     void loseTo(OutOfMemoryError full) {
-        Capture.fault = full;
+        Faults.latest = full;
         Session session = Capture.session;
         if (session != null) {
             lose(session, 1);

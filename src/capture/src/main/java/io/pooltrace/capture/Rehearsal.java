@@ -1,5 +1,9 @@
 package io.pooltrace.capture;
 
+import io.pooltrace.capture.model.ExitReason;
+import io.pooltrace.capture.model.Outcome;
+import io.pooltrace.capture.model.Removal;
+import io.pooltrace.capture.model.SpawnReason;
 import java.util.concurrent.Future;
 import java.util.concurrent.ThreadPoolExecutor;
 

@@ -1,5 +1,10 @@
 package io.pooltrace.capture;
 
+import io.pooltrace.capture.base.Faults;
+import io.pooltrace.capture.base.NotInlined;
+import io.pooltrace.capture.model.Fate;
+import io.pooltrace.capture.model.RejectReason;
+import io.pooltrace.capture.model.Removal;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.Future;
 import java.util.function.Supplier;
@@ -17,7 +22,7 @@ public final class Submissions {
         try {
             submit(pool, task, Word.SUBMIT);
         } catch (Throwable fault) {
-            Capture.fault = fault;
+            Faults.latest = fault;
         }
     }
 
@@ -26,7 +31,7 @@ public final class Submissions {
         try {
             submit(pool, task, Word.REPEAT);
         } catch (Throwable fault) {
-            Capture.fault = fault;
+            Faults.latest = fault;
         }
     }
 
@@ -169,7 +174,7 @@ public final class Submissions {
                 thread.publish(lane, 1);
             }
         } catch (Throwable fault) {
-            Capture.fault = fault;
+            Faults.latest = fault;
         }
     }
 
@@ -181,7 +186,7 @@ public final class Submissions {
                 close(pool, ThreadProbe.current(session));
             }
         } catch (Throwable fault) {
-            Capture.fault = fault;
+            Faults.latest = fault;
         }
     }
 
@@ -268,7 +273,7 @@ public final class Submissions {
             thread.rejectedHash = System.identityHashCode(task);
             return thread.nanos;
         } catch (Throwable fault) {
-            Capture.fault = fault;
+            Faults.latest = fault;
             return -1;
         }
     }
@@ -293,7 +298,7 @@ public final class Submissions {
                 thread.publish(lane, 0);
             }
         } catch (Throwable fault) {
-            Capture.fault = fault;
+            Faults.latest = fault;
         }
     }
 
@@ -305,7 +310,7 @@ public final class Submissions {
                 ThreadProbe.current(session).threadRefused = true;
             }
         } catch (Throwable fault) {
-            Capture.fault = fault;
+            Faults.latest = fault;
         }
     }
 
@@ -334,7 +339,7 @@ public final class Submissions {
         } catch (OutOfMemoryError full) {
             pool.loseTo(full);
         } catch (Throwable fault) {
-            Capture.fault = fault;
+            Faults.latest = fault;
         }
     }
 }

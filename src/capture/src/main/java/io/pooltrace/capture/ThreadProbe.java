@@ -1,5 +1,7 @@
 package io.pooltrace.capture;
 
+import io.pooltrace.capture.base.Faults;
+import io.pooltrace.capture.base.NotInlined;
 import java.lang.ref.WeakReference;
 import org.jspecify.annotations.Nullable;
 
@@ -83,7 +85,7 @@ public final class ThreadProbe {
         try {
             return current(session);
         } catch (OutOfMemoryError full) {
-            Capture.fault = full;
+            Faults.latest = full;
             return null;
         }
     }

@@ -1,5 +1,8 @@
 package io.pooltrace.capture;
 
+import io.pooltrace.capture.model.Fate;
+import io.pooltrace.capture.model.RejectReason;
+
 /**
  * The layout of a lane: one {@code long} a record.
  *

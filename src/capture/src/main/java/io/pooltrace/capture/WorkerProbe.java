@@ -1,5 +1,9 @@
 package io.pooltrace.capture;
 
+import io.pooltrace.capture.base.Faults;
+import io.pooltrace.capture.base.NotInlined;
+import io.pooltrace.capture.model.ExitReason;
+import io.pooltrace.capture.model.Outcome;
 import java.util.concurrent.Delayed;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -68,7 +72,7 @@ public final class WorkerProbe {
             worker.self(session);
             return worker;
         } catch (Throwable fault) {
-            Capture.fault = fault;
+            Faults.latest = fault;
             return null;
         }
     }
@@ -119,7 +123,7 @@ public final class WorkerProbe {
                 Submissions.close(pool, ThreadProbe.current(session));
             }
         } catch (Throwable fault) {
-            Capture.fault = fault;
+            Faults.latest = fault;
         }
     }
 
@@ -142,7 +146,7 @@ public final class WorkerProbe {
         try {
             return self(session);
         } catch (OutOfMemoryError full) {
-            Capture.fault = full;
+            Faults.latest = full;
             pool.lose(session, (running ? 1 : 0) + (starting ? 1 : 0));
             if (running) {
                 countEnd();
@@ -172,7 +176,7 @@ public final class WorkerProbe {
                 forgetTask(true);
             }
         } catch (Throwable fault) {
-            Capture.fault = fault;
+            Faults.latest = fault;
         }
     }
 
@@ -225,7 +229,7 @@ public final class WorkerProbe {
                 forgetTask(false);
             }
         } catch (Throwable fault) {
-            Capture.fault = fault;
+            Faults.latest = fault;
         }
     }
 
@@ -270,7 +274,7 @@ public final class WorkerProbe {
                 failure = new Failure(session, thrown, group);
             }
         } catch (Throwable fault) {
-            Capture.fault = fault;
+            Faults.latest = fault;
         }
     }
 
@@ -317,7 +321,7 @@ public final class WorkerProbe {
         } catch (OutOfMemoryError full) {
             pool.loseTo(full);
         } catch (Throwable fault) {
-            Capture.fault = fault;
+            Faults.latest = fault;
         }
     }
 

@@ -1,8 +1,9 @@
 package io.pooltrace.cli;
 
-import io.pooltrace.capture.Fate;
-import io.pooltrace.capture.Outcome;
-import io.pooltrace.capture.RejectReason;
+import io.pooltrace.capture.model.ExecutorKind;
+import io.pooltrace.capture.model.Fate;
+import io.pooltrace.capture.model.Outcome;
+import io.pooltrace.capture.model.RejectReason;
 import io.pooltrace.recording.Counter;
 import io.pooltrace.recording.Counts;
 import io.pooltrace.recording.Durations;
@@ -45,7 +46,17 @@ public final class SampleRun {
     }
 
     private static PoolInfo pool(int id, String name, String site, String inPlace) {
-        return new PoolInfo(id, id, name, site, inPlace, "ThreadPoolExecutor", "ArrayBlockingQueue", 2, false, null);
+        return new PoolInfo(
+                id,
+                id,
+                name,
+                site,
+                inPlace,
+                "ThreadPoolExecutor",
+                "ArrayBlockingQueue",
+                2,
+                ExecutorKind.THREAD_POOL,
+                null);
     }
 
     public static Path write(Path dir) {

@@ -1,10 +1,10 @@
 package io.pooltrace.pool;
 
-import io.pooltrace.capture.Capture;
-import io.pooltrace.capture.ExitReason;
 import io.pooltrace.capture.PoolProbe;
 import io.pooltrace.capture.Submissions;
 import io.pooltrace.capture.WorkerProbe;
+import io.pooltrace.capture.base.Faults;
+import io.pooltrace.capture.model.ExitReason;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
@@ -128,7 +128,7 @@ final class Crew {
         try {
             launching = probe == null ? null : probe.workerLaunching(thread, firstTask, belowCore, workers);
         } catch (StackOverflowError overflow) {
-            Capture.fault = overflow;
+            Faults.latest = overflow;
         }
         boolean started = false;
         try {
@@ -140,7 +140,7 @@ final class Crew {
                     launching.launched(started);
                 }
             } catch (StackOverflowError overflow) {
-                Capture.fault = overflow;
+                Faults.latest = overflow;
             }
         }
     }
@@ -151,7 +151,7 @@ final class Crew {
                 Submissions.threadRefused();
             }
         } catch (StackOverflowError overflow) {
-            Capture.fault = overflow;
+            Faults.latest = overflow;
         }
     }
 
@@ -251,7 +251,7 @@ final class Crew {
                     probe.shutDown(now);
                 }
             } catch (StackOverflowError overflow) {
-                Capture.fault = overflow;
+                Faults.latest = overflow;
             }
             for (Worker worker : roster.workers) {
                 if (now) {
@@ -317,7 +317,7 @@ final class Crew {
                     probe.terminated();
                 }
             } catch (StackOverflowError overflow) {
-                Capture.fault = overflow;
+                Faults.latest = overflow;
             }
             lifecycle.advance(Lifecycle.ENDED);
             ended.signalAll();

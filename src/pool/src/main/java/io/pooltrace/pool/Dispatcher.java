@@ -1,9 +1,9 @@
 package io.pooltrace.pool;
 
-import io.pooltrace.capture.Capture;
 import io.pooltrace.capture.PoolProbe;
-import io.pooltrace.capture.Removal;
 import io.pooltrace.capture.Submissions;
+import io.pooltrace.capture.base.Faults;
+import io.pooltrace.capture.model.Removal;
 import java.util.ArrayList;
 import java.util.ConcurrentModificationException;
 import java.util.Iterator;
@@ -37,7 +37,7 @@ final class Dispatcher extends Admission<Runnable> {
         try {
             Submissions.submitting(probe, task);
         } catch (StackOverflowError overflow) {
-            Capture.fault = overflow;
+            Faults.latest = overflow;
         }
         try {
             admit(task);
@@ -45,7 +45,7 @@ final class Dispatcher extends Admission<Runnable> {
             try {
                 Submissions.failed(probe);
             } catch (StackOverflowError overflow) {
-                Capture.fault = overflow;
+                Faults.latest = overflow;
             }
             throw thrown;
         }
@@ -82,7 +82,7 @@ final class Dispatcher extends Admission<Runnable> {
                 Submissions.enqueued(crew.probe, queue);
             }
         } catch (StackOverflowError overflow) {
-            Capture.fault = overflow;
+            Faults.latest = overflow;
         }
         return true;
     }
@@ -103,7 +103,7 @@ final class Dispatcher extends Admission<Runnable> {
                 token = Submissions.rejecting(probe, task, handler);
             }
         } catch (StackOverflowError overflow) {
-            Capture.fault = overflow;
+            Faults.latest = overflow;
         }
         boolean threw = true;
         try {
@@ -115,7 +115,7 @@ final class Dispatcher extends Admission<Runnable> {
                     Submissions.rejected(probe, task, handler, token, threw);
                 }
             } catch (StackOverflowError overflow) {
-                Capture.fault = overflow;
+                Faults.latest = overflow;
             }
         }
     }
@@ -126,7 +126,7 @@ final class Dispatcher extends Admission<Runnable> {
             try {
                 reportRemoval(task, Removal.REMOVED);
             } catch (StackOverflowError overflow) {
-                Capture.fault = overflow;
+                Faults.latest = overflow;
             }
         }
         return removed;
@@ -172,7 +172,7 @@ final class Dispatcher extends Admission<Runnable> {
                 reportRemoval(task, Removal.DRAINED);
             }
         } catch (StackOverflowError overflow) {
-            Capture.fault = overflow;
+            Faults.latest = overflow;
         }
         return unrun;
     }

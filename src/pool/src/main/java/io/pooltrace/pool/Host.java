@@ -1,6 +1,6 @@
 package io.pooltrace.pool;
 
-import io.pooltrace.capture.Origin;
+import io.pooltrace.capture.model.Origin;
 import java.util.concurrent.ThreadPoolExecutor;
 import org.jspecify.annotations.Nullable;
 

@@ -1,8 +1,8 @@
 package io.pooltrace.pool;
 
-import io.pooltrace.capture.Capture;
-import io.pooltrace.capture.Origin;
 import io.pooltrace.capture.PoolProbe;
+import io.pooltrace.capture.base.Faults;
+import io.pooltrace.capture.model.Origin;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.RejectedExecutionHandler;
@@ -69,7 +69,7 @@ public class TracedPool extends ThreadPoolExecutor {
         try {
             return Substitution.host.takesOver(this) ? new Crew(this, super.getCorePoolSize()) : null;
         } catch (Throwable fault) {
-            Capture.fault = fault;
+            Faults.latest = fault;
             return null;
         }
     }
@@ -81,7 +81,7 @@ public class TracedPool extends ThreadPoolExecutor {
         try {
             openPoolProbe(ownCrew, Substitution.host.originOf(this));
         } catch (Throwable fault) {
-            Capture.fault = fault;
+            Faults.latest = fault;
         }
         return new Dispatcher(this, ownCrew);
     }
@@ -275,7 +275,7 @@ public class TracedPool extends ThreadPoolExecutor {
                 ownCrew.probe.reconfigured();
             }
         } catch (StackOverflowError overflow) {
-            Capture.fault = overflow;
+            Faults.latest = overflow;
         }
         if (concernsIdleWorkers) {
             ownCrew.wakeIdleWorkers();

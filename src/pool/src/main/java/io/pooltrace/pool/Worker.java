@@ -1,8 +1,8 @@
 package io.pooltrace.pool;
 
-import io.pooltrace.capture.ExitReason;
-import io.pooltrace.capture.PublishedCount;
 import io.pooltrace.capture.WorkerProbe;
+import io.pooltrace.capture.base.PublishedCount;
+import io.pooltrace.capture.model.ExitReason;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.TimeUnit;

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
-import io.pooltrace.capture.Capture;
+import io.pooltrace.capture.base.Faults;
 import java.lang.ref.WeakReference;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
@@ -142,8 +142,8 @@ public class DropInTest extends PoolTest {
         assertThat(pool.submit(() -> 7).get()).isEqualTo(7);
         finish(pool);
         assertThat(Substitution.isTakenOver(pool)).isFalse();
-        assertThat(Capture.fault).isSameAs(bug);
-        Capture.fault = null;
+        assertThat(Faults.latest).isSameAs(bug);
+        Faults.latest = null;
     }
 
     @Test

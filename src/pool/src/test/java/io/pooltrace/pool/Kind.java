@@ -1,6 +1,6 @@
 package io.pooltrace.pool;
 
-import io.pooltrace.capture.Origin;
+import io.pooltrace.capture.model.Origin;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.pooltrace.capture.Capture;
 import io.pooltrace.capture.Session;
+import io.pooltrace.capture.base.Faults;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
@@ -27,7 +28,7 @@ abstract class PoolTest {
 
     @BeforeEach
     void startCapture() {
-        Capture.fault = null;
+        Faults.latest = null;
         Capture.start(session);
     }
 
@@ -38,7 +39,7 @@ abstract class PoolTest {
         pools.forEach(PoolTest::awaitEnd);
         Capture.stop();
         Substitution.install(new Host());
-        assertThat(Capture.fault).isNull();
+        assertThat(Faults.latest).isNull();
     }
 
     ThreadPoolExecutor pool(Kind kind, int core, int max, BlockingQueue<Runnable> queue, Kind.Hooks hooks) {

@@ -7,6 +7,7 @@ import io.pooltrace.capture.Capture;
 import io.pooltrace.capture.Note;
 import io.pooltrace.capture.PoolProbe;
 import io.pooltrace.capture.Pools;
+import io.pooltrace.capture.base.Faults;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -132,8 +133,8 @@ class ReportingTest extends PoolTest {
         finish(pool);
         assertThat(runs[0]).isPositive().isGreaterThanOrEqualTo(accepted[0]);
         assertThat(threads.made).hasSize(1);
-        if (Capture.fault instanceof StackOverflowError) {
-            Capture.fault = null;
+        if (Faults.latest instanceof StackOverflowError) {
+            Faults.latest = null;
         }
     }
 

@@ -2,7 +2,8 @@ package io.pooltrace.recorder;
 
 import io.pooltrace.capture.Capture;
 import io.pooltrace.capture.Session;
-import io.pooltrace.capture.Sites;
+import io.pooltrace.capture.base.Faults;
+import io.pooltrace.capture.base.Sites;
 import io.pooltrace.recorder.log.Console;
 import io.pooltrace.recorder.log.Daemon;
 import io.pooltrace.recorder.metrics.Metrics;
@@ -183,14 +184,14 @@ public final class Recorder implements Runnable {
         Summary.Ending how;
         while ((how = ending) == null) {
             try {
-                if (Capture.fault instanceof OutOfMemoryError) {
+                if (Faults.latest instanceof OutOfMemoryError) {
                     nextTickNanos = session.now() + AFTER_FULL_HEAP_NANOS;
                 }
                 reportFault();
                 cycle(stream, outputs);
             } catch (Throwable fault) {
                 Daemon.retryIfHeapIsFull(fault);
-                Capture.fault = fault;
+                Faults.latest = fault;
                 behind = false;
             }
             if (!behind) {
@@ -256,7 +257,7 @@ public final class Recorder implements Runnable {
     }
 
     private void reportFault() {
-        Throwable fault = Capture.fault;
+        Throwable fault = Faults.latest;
         if (fault == null) {
             return;
         }
@@ -267,7 +268,7 @@ public final class Recorder implements Runnable {
                             : "internal error, please report it: " + describe(fault));
             faultReported = true;
         }
-        Capture.fault = null;
+        Faults.latest = null;
     }
 
     private static String describe(Throwable fault) {

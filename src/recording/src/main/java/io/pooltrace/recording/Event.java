@@ -1,9 +1,9 @@
 package io.pooltrace.recording;
 
-import io.pooltrace.capture.ExitReason;
-import io.pooltrace.capture.Outcome;
-import io.pooltrace.capture.Removal;
-import io.pooltrace.capture.SpawnReason;
+import io.pooltrace.capture.model.ExitReason;
+import io.pooltrace.capture.model.Outcome;
+import io.pooltrace.capture.model.Removal;
+import io.pooltrace.capture.model.SpawnReason;
 import org.jspecify.annotations.Nullable;
 
 /** One thing that happened. Its numbers are those of its own moment. A recording holds events in time order. */

@@ -1,5 +1,7 @@
 package io.pooltrace.recording;
 
+import io.pooltrace.capture.model.ExecutorKind;
+import io.pooltrace.capture.model.Trait;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,7 +14,6 @@ import org.jspecify.annotations.Nullable;
  * @param site the application frame that built it, as {@code com.shop.Orders.start(Orders.java:41)}
  * @param inPlaceReason why it is traced in place, or null if it is substituted
  * @param queueCapacity 0 for a hand-off queue, {@link #UNBOUNDED}, or {@link Event#UNKNOWN}
- * @param scheduled whether its queue holds tasks until they are due, so that a wait is lateness
  * @param owner the framework class that configures it, such as Spring's {@code ThreadPoolTaskExecutor}
  */
 public record PoolInfo(
@@ -24,7 +25,7 @@ public record PoolInfo(
         String poolClass,
         String queueClass,
         int queueCapacity,
-        boolean scheduled,
+        ExecutorKind kind,
         @Nullable String owner) {
     public static final int UNBOUNDED = Integer.MAX_VALUE;
 
@@ -32,9 +33,8 @@ public record PoolInfo(
         return inPlaceReason == null ? "substituted" : "in-place";
     }
 
-    /** Tomcat's queue refuses tasks until the pool is at its maximum, so the pool grows before it queues. */
-    public boolean isTomcat() {
-        return queueClass.startsWith("org.apache.tomcat.");
+    public boolean has(Trait trait) {
+        return kind.has(trait);
     }
 
     /** Whether the queue is one of the JDK's that are first in, first out and refuse a task only when full. */
@@ -51,6 +51,6 @@ public record PoolInfo(
 
     public PoolInfo named(String newName) {
         return new PoolInfo(
-                id, series, newName, site, inPlaceReason, poolClass, queueClass, queueCapacity, scheduled, owner);
+                id, series, newName, site, inPlaceReason, poolClass, queueClass, queueCapacity, kind, owner);
     }
 }

@@ -3,6 +3,7 @@ package io.pooltrace.analysis.findings;
 import static io.pooltrace.analysis.findings.Subject.MILLISECOND;
 import static io.pooltrace.analysis.findings.Subject.SECOND;
 
+import io.pooltrace.capture.model.Trait;
 import io.pooltrace.recording.Counter;
 import io.pooltrace.recording.PoolInfo;
 import io.pooltrace.recording.Settings;
@@ -24,7 +25,7 @@ final class MaxNeverReached implements Rule {
 
     @Override
     public void examine(Subject pool, List<Draft> found) {
-        if (pool.info().scheduled() || pool.isTomcat() || pool.isShared() || pool.capacity() == 0) {
+        if (pool.info().has(Trait.DELAYED) || pool.isTomcat() || pool.isShared() || pool.capacity() == 0) {
             return;
         }
         List<Stretch> episodes =

@@ -1,6 +1,7 @@
 package io.pooltrace.analysis.findings;
 
-import io.pooltrace.capture.Sites;
+import io.pooltrace.capture.base.Sites;
+import io.pooltrace.capture.model.Trait;
 import io.pooltrace.recording.Evidence.Awaited;
 import io.pooltrace.recording.Evidence.Wait;
 import io.pooltrace.recording.Evidence.WorkerGroup;
@@ -140,7 +141,7 @@ final class Phrases {
         if (pool.isTomcat()) {
             return "maxThreads (server.tomcat.threads.max in Spring Boot)";
         } else if (owner != null && owner.startsWith("org.springframework.")) {
-            return pool.info().scheduled()
+            return pool.info().has(Trait.DELAYED)
                     ? "poolSize (spring.task.scheduling.pool.size in Spring Boot)"
                     : "corePoolSize (spring.task.execution.pool.core-size for Spring Boot's own executor)";
         }

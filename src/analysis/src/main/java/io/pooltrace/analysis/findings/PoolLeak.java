@@ -2,6 +2,7 @@ package io.pooltrace.analysis.findings;
 
 import static io.pooltrace.analysis.findings.Subject.SECOND;
 
+import io.pooltrace.capture.model.Trait;
 import io.pooltrace.recording.Counter;
 import io.pooltrace.recording.Gauges;
 import io.pooltrace.recording.Order;
@@ -105,7 +106,7 @@ final class PoolLeak {
 
     /** Pools for tenants come and then stop coming. But a leaked scheduler stays busy, so its growth is the only sign. */
     private static long endOfGrowth(List<Subject> pools, List<Long> births) {
-        return pools.get(0).info().scheduled()
+        return pools.get(0).info().has(Trait.DELAYED)
                 ? Timed.last(births)
                 : pools.get(0).run.end();
     }

@@ -3,6 +3,7 @@ package io.pooltrace.analysis.findings;
 import static io.pooltrace.analysis.findings.Subject.MILLISECOND;
 import static io.pooltrace.analysis.findings.Subject.SECOND;
 
+import io.pooltrace.capture.model.Trait;
 import io.pooltrace.recording.Counter;
 import io.pooltrace.recording.PoolInfo;
 import io.pooltrace.recording.Summary.Window;
@@ -29,7 +30,7 @@ final class QueueGrowing implements Rule {
 
     @Override
     public void examine(Subject pool, List<Draft> found) {
-        if (pool.info().scheduled() || pool.isShared()) {
+        if (pool.info().has(Trait.DELAYED) || pool.isShared()) {
             return;
         }
         List<Window> windows = pool.windows;

@@ -3,6 +3,7 @@ package io.pooltrace.analysis.findings;
 import static io.pooltrace.analysis.findings.Subject.MILLISECOND;
 import static io.pooltrace.analysis.findings.Subject.SECOND;
 
+import io.pooltrace.capture.model.Trait;
 import io.pooltrace.recording.Evidence.Awaited;
 import io.pooltrace.recording.Evidence.WaitKind;
 import io.pooltrace.recording.Evidence.WorkerGroup;
@@ -75,7 +76,7 @@ final class StuckTask implements Rule {
         WorkerSample sample = stall.sample();
         boolean loops = stall.largest().waits().kind() == WaitKind.QUEUE;
         // A scheduler's queue holds tasks that are not due, so its depth says nothing.
-        if (pool.info().scheduled()
+        if (pool.info().has(Trait.DELAYED)
                 || sample.idle() > 0
                 || !(stall.holdsAll() || (!loops && 2 * stall.workers() >= sample.workers()))) {
             return false;

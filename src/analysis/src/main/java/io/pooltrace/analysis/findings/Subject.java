@@ -1,6 +1,7 @@
 package io.pooltrace.analysis.findings;
 
 import io.pooltrace.analysis.Series;
+import io.pooltrace.capture.model.Trait;
 import io.pooltrace.recording.Counter;
 import io.pooltrace.recording.Counts;
 import io.pooltrace.recording.Durations;
@@ -114,7 +115,7 @@ final class Subject {
     }
 
     boolean isTomcat() {
-        return info().isTomcat();
+        return info().has(Trait.GROWS_BEFORE_QUEUEING);
     }
 
     /** The call that shut it down, if that was recorded. */

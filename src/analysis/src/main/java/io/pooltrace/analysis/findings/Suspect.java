@@ -1,7 +1,7 @@
 package io.pooltrace.analysis.findings;
 
 import io.pooltrace.analysis.Load;
-import io.pooltrace.capture.Sites;
+import io.pooltrace.capture.base.Sites;
 import io.pooltrace.recording.Summary.KindLoad;
 import io.pooltrace.recording.TaskKind;
 import io.pooltrace.recording.text.Text;

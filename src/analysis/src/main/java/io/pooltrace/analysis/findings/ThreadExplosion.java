@@ -1,6 +1,7 @@
 package io.pooltrace.analysis.findings;
 
 import io.pooltrace.analysis.Load;
+import io.pooltrace.capture.model.Trait;
 import io.pooltrace.recording.Counter;
 import io.pooltrace.recording.Evidence.WorkerGroup;
 import io.pooltrace.recording.Evidence.WorkerSample;
@@ -27,7 +28,7 @@ final class ThreadExplosion implements Rule {
     public void examine(Subject pool, List<Draft> found) {
         if (pool.series.settings().max() < NO_REAL_LIMIT
                 || pool.isShared()
-                || pool.info().scheduled()
+                || pool.info().has(Trait.DELAYED)
                 || pool.isTomcat()) {
             return;
         }

@@ -1,5 +1,6 @@
 package io.pooltrace.analysis.whatif;
 
+import io.pooltrace.capture.model.Trait;
 import io.pooltrace.recording.PoolInfo;
 
 /** The queues whose order and whose reasons for refusing a task are known. */
@@ -10,7 +11,7 @@ enum QueueKind {
     GROW_FIRST;
 
     static QueueKind of(PoolInfo pool) {
-        if (pool.scheduled()) {
+        if (pool.has(Trait.DELAYED)) {
             throw new Declined("it is a scheduled pool, whose tasks start when they are due and not as they arrive");
         }
         QueueKind kind = pool.hasPlainQueue()

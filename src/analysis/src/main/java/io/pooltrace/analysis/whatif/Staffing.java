@@ -2,7 +2,7 @@ package io.pooltrace.analysis.whatif;
 
 import io.pooltrace.analysis.RunHistory;
 import io.pooltrace.analysis.Series;
-import io.pooltrace.capture.SpawnReason;
+import io.pooltrace.capture.model.SpawnReason;
 import io.pooltrace.recording.Durations;
 import io.pooltrace.recording.Event;
 import io.pooltrace.recording.EventType;

@@ -2,10 +2,10 @@ package io.pooltrace.analysis.whatif;
 
 import io.pooltrace.analysis.RunHistory;
 import io.pooltrace.analysis.Series;
-import io.pooltrace.capture.Fate;
-import io.pooltrace.capture.Outcome;
-import io.pooltrace.capture.RejectReason;
-import io.pooltrace.capture.Removal;
+import io.pooltrace.capture.model.Fate;
+import io.pooltrace.capture.model.Outcome;
+import io.pooltrace.capture.model.RejectReason;
+import io.pooltrace.capture.model.Removal;
 import io.pooltrace.recording.Counter;
 import io.pooltrace.recording.Durations;
 import io.pooltrace.recording.Event;

@@ -4,6 +4,7 @@ import static io.pooltrace.analysis.findings.Subject.MILLISECOND;
 import static io.pooltrace.analysis.findings.Subject.SECOND;
 
 import io.pooltrace.analysis.RunHistory;
+import io.pooltrace.capture.model.ExecutorKind;
 import io.pooltrace.recording.Counter;
 import io.pooltrace.recording.Counts;
 import io.pooltrace.recording.Durations;
@@ -38,7 +39,16 @@ final class Story {
     Pool pool(String name, int core, int max, int capacity, String queueClass) {
         int id = pools.size() + 1;
         PoolInfo info = new PoolInfo(
-                id, id, name, "com.shop.Orders.start(Orders.java:41)", null, "Pool", queueClass, capacity, false, null);
+                id,
+                id,
+                name,
+                "com.shop.Orders.start(Orders.java:41)",
+                null,
+                "Pool",
+                queueClass,
+                capacity,
+                queueClass.startsWith("org.apache.tomcat.") ? ExecutorKind.TOMCAT : ExecutorKind.THREAD_POOL,
+                null);
         pools.add(new Pool(info, core, max));
         return pools.get(id - 1);
     }

@@ -1,9 +1,10 @@
 package io.pooltrace.analysis.whatif;
 
 import io.pooltrace.analysis.RunHistory;
-import io.pooltrace.capture.Fate;
-import io.pooltrace.capture.Outcome;
-import io.pooltrace.capture.RejectReason;
+import io.pooltrace.capture.model.ExecutorKind;
+import io.pooltrace.capture.model.Fate;
+import io.pooltrace.capture.model.Outcome;
+import io.pooltrace.capture.model.RejectReason;
 import io.pooltrace.recording.Counter;
 import io.pooltrace.recording.Counts;
 import io.pooltrace.recording.Durations;
@@ -39,7 +40,8 @@ final class Script {
     private long lastId;
 
     static PoolInfo pool(String queueClass, int capacity) {
-        return new PoolInfo(1, 1, "orders", "a.B.c(B.java:1)", null, "Pool", queueClass, capacity, false, null);
+        return new PoolInfo(
+                1, 1, "orders", "a.B.c(B.java:1)", null, "Pool", queueClass, capacity, ExecutorKind.THREAD_POOL, null);
     }
 
     private Task submit(String type) {

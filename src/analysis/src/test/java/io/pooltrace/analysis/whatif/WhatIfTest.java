@@ -3,7 +3,8 @@ package io.pooltrace.analysis.whatif;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.pooltrace.capture.RejectReason;
+import io.pooltrace.capture.model.ExecutorKind;
+import io.pooltrace.capture.model.RejectReason;
 import io.pooltrace.recording.Counter;
 import io.pooltrace.recording.Durations;
 import io.pooltrace.recording.Event;
@@ -256,7 +257,8 @@ class WhatIfTest {
         assertDeclined("orders tasks by comparing them");
         script.pool = Script.pool("com.shop.EagerQueue", 5);
         assertDeclined("com.shop.EagerQueue, whose order");
-        script.pool = new PoolInfo(1, 1, "timer", null, "scheduled", "Pool", "Delayed", 5, true, null);
+        script.pool =
+                new PoolInfo(1, 1, "timer", null, "scheduled", "Pool", "Delayed", 5, ExecutorKind.SCHEDULED, null);
         assertDeclined("scheduled pool");
     }
 
@@ -286,7 +288,7 @@ class WhatIfTest {
                 "Pool",
                 Script.LINKED,
                 5,
-                false,
+                ExecutorKind.THREAD_POOL,
                 "org.springframework.scheduling.concurrent.ThreadPoolTaskExecutor");
 
         assertThat(Recipe.of(Script.pool("java.util.concurrent.ArrayBlockingQueue", 5), after, before)

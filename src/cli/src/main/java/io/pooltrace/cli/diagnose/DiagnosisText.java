@@ -3,7 +3,7 @@ package io.pooltrace.cli.diagnose;
 import io.pooltrace.analysis.findings.Diagnosis;
 import io.pooltrace.analysis.findings.Finding;
 import io.pooltrace.analysis.findings.Severity;
-import io.pooltrace.capture.Sites;
+import io.pooltrace.capture.base.Sites;
 import io.pooltrace.cli.Io;
 import io.pooltrace.cli.Prose;
 import io.pooltrace.cli.Run;

@@ -3,6 +3,7 @@ package io.pooltrace.cli.pools;
 import com.fasterxml.jackson.core.JsonGenerator;
 import io.pooltrace.analysis.Load;
 import io.pooltrace.analysis.PoolStats;
+import io.pooltrace.capture.model.Trait;
 import io.pooltrace.recording.Counter;
 import io.pooltrace.recording.Durations;
 import io.pooltrace.recording.Event;
@@ -42,7 +43,7 @@ public final class PoolsJson {
         json.writeNumberField("live", row.live());
         json.writeStringField("poolClass", pool.poolClass());
         json.writeStringField("queueClass", pool.queueClass());
-        json.writeBooleanField("scheduled", pool.scheduled());
+        json.writeBooleanField("scheduled", pool.has(Trait.DELAYED));
         Json.number(json, "core", settings.core());
         Json.number(json, "max", settings.max());
         Json.number(json, "capacity", pool.queueCapacity());

@@ -2,6 +2,7 @@ package io.pooltrace.cli.pools;
 
 import io.pooltrace.analysis.Load;
 import io.pooltrace.analysis.PoolStats;
+import io.pooltrace.capture.model.Trait;
 import io.pooltrace.cli.Io;
 import io.pooltrace.cli.Style;
 import io.pooltrace.cli.Table;
@@ -145,7 +146,7 @@ public final class PoolsText {
         for (Map.Entry<String, Set<String>> entry : namesByReason.entrySet()) {
             io.println(Text.safe("In place (" + entry.getKey() + "): " + String.join(", ", entry.getValue())));
         }
-        if (rows.stream().anyMatch(row -> row.pool().scheduled())) {
+        if (rows.stream().anyMatch(row -> row.pool().has(Trait.DELAYED))) {
             io.println("In a scheduled pool, WAIT is how late a task started.");
         }
         if (rows.stream().anyMatch(row -> row.total(Counter.LOST) > 0)) {

@@ -2,6 +2,7 @@ package io.pooltrace.cli.report;
 
 import io.pooltrace.analysis.PoolStats;
 import io.pooltrace.analysis.findings.Finding;
+import io.pooltrace.capture.model.Trait;
 import io.pooltrace.recording.Counter;
 import io.pooltrace.recording.Event;
 import io.pooltrace.recording.PoolInfo;
@@ -56,7 +57,7 @@ record Incident(long time, String label, @Nullable Finding finding) {
                     slowest,
                     slowest.start(),
                     event -> event instanceof Event.TaskStarted started && started.waitMicros() == longest);
-            incidents.add(new Incident(time, pool.pool().scheduled() ? "worst lateness" : "longest wait", null));
+            incidents.add(new Incident(time, pool.pool().has(Trait.DELAYED) ? "worst lateness" : "longest wait", null));
         }
         incidents.sort(Comparator.comparingLong(Incident::time));
         return incidents;

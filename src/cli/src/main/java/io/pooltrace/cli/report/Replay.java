@@ -1,7 +1,7 @@
 package io.pooltrace.cli.report;
 
-import io.pooltrace.capture.ExitReason;
-import io.pooltrace.capture.Outcome;
+import io.pooltrace.capture.model.ExitReason;
+import io.pooltrace.capture.model.Outcome;
 import io.pooltrace.recording.Counter;
 import io.pooltrace.recording.Counts;
 import io.pooltrace.recording.Durations;

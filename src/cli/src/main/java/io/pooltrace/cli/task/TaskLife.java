@@ -1,6 +1,7 @@
 package io.pooltrace.cli.task;
 
-import io.pooltrace.capture.Fate;
+import io.pooltrace.capture.model.Fate;
+import io.pooltrace.capture.model.Trait;
 import io.pooltrace.recording.Event;
 import io.pooltrace.recording.PoolInfo;
 import io.pooltrace.recording.Task;
@@ -75,7 +76,7 @@ final class TaskLife {
         if (last() instanceof Event.TaskRejected rejected) {
             return rejected.rejection().fate() == Fate.THROWN;
         }
-        return last() instanceof Event.TaskRemoved || (finished != null && !pool.scheduled());
+        return last() instanceof Event.TaskRemoved || (finished != null && !pool.has(Trait.DELAYED));
     }
 
     /** As of the end of the recording. */

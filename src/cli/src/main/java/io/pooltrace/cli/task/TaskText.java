@@ -1,5 +1,6 @@
 package io.pooltrace.cli.task;
 
+import io.pooltrace.capture.model.Trait;
 import io.pooltrace.cli.Io;
 import io.pooltrace.cli.Run;
 import io.pooltrace.cli.Style;
@@ -50,7 +51,7 @@ record TaskText(Io io, Run run, TaskLife task) {
             line.append(Text.count(life.runs, "run")).append(", the last ");
         }
         if (life.started != null) {
-            line.append(life.pool.scheduled() ? "late " : "waited ");
+            line.append(life.pool.has(Trait.DELAYED) ? "late " : "waited ");
             line.append(Text.duration(life.started.waitMicros())).append(", ");
         }
         if (life.finished != null) {

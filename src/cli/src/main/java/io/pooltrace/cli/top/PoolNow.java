@@ -4,6 +4,7 @@ import io.pooltrace.analysis.PoolStats;
 import io.pooltrace.analysis.Series;
 import io.pooltrace.analysis.findings.Finding;
 import io.pooltrace.analysis.findings.Severity;
+import io.pooltrace.capture.model.Trait;
 import io.pooltrace.recording.Counter;
 import io.pooltrace.recording.Durations;
 import io.pooltrace.recording.Summary.Window;
@@ -51,7 +52,7 @@ record PoolNow(PoolStats whole, PoolStats recent, long now, Severity trouble) {
 
     /** A scheduled pool's queue holds tasks that are not due, which is no backlog. */
     long backlog() {
-        return whole.pool().scheduled() ? 0 : whole.gauges().depth();
+        return whole.pool().has(Trait.DELAYED) ? 0 : whole.gauges().depth();
     }
 
     double tasksASecond() {

@@ -1,5 +1,6 @@
 package io.pooltrace.cli.report;
 
+import io.pooltrace.capture.model.ExecutorKind;
 import io.pooltrace.cli.Io;
 import io.pooltrace.cli.Progress;
 import io.pooltrace.cli.Run;
@@ -43,7 +44,8 @@ final class MadeRun {
 
     static PoolInfo pool(int id) {
         String site = "com.shop.Pools.start(Pools.java:" + id + ")";
-        return new PoolInfo(id, id, "pool" + id, site, null, "Executor", "ArrayBlockingQueue", 500, false, null);
+        return new PoolInfo(
+                id, id, "pool" + id, site, null, "Executor", "ArrayBlockingQueue", 500, ExecutorKind.THREAD_POOL, null);
     }
 
     void window(PoolInfo pool, long from, long to, long rejected, int peakDepth, Durations waits, Durations runs) {

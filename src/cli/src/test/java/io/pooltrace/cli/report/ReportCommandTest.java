@@ -4,7 +4,7 @@ import static io.pooltrace.cli.report.MadeRun.SECOND;
 import static io.pooltrace.cli.report.MadeRun.START;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.pooltrace.capture.Outcome;
+import io.pooltrace.capture.model.Outcome;
 import io.pooltrace.cli.Output;
 import io.pooltrace.cli.SampleRun;
 import io.pooltrace.recording.Durations;

@@ -5,9 +5,9 @@ import static io.pooltrace.cli.report.MadeRun.START;
 import static io.pooltrace.cli.report.MadeRun.value;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.pooltrace.capture.Fate;
-import io.pooltrace.capture.RejectReason;
-import io.pooltrace.capture.SpawnReason;
+import io.pooltrace.capture.model.Fate;
+import io.pooltrace.capture.model.RejectReason;
+import io.pooltrace.capture.model.SpawnReason;
 import io.pooltrace.cli.Output;
 import io.pooltrace.recording.Durations;
 import io.pooltrace.recording.Event;

@@ -1,6 +1,6 @@
 package io.pooltrace.recorder.log;
 
-import io.pooltrace.capture.Capture;
+import io.pooltrace.capture.base.Faults;
 import io.pooltrace.recording.Threads;
 import java.lang.ref.Reference;
 import java.security.AccessController;
@@ -74,7 +74,7 @@ public final class Daemon extends Thread {
                 job.run();
                 return;
             } catch (OutOfMemoryError full) {
-                Capture.fault = full;
+                Faults.latest = full;
             }
         }
     }

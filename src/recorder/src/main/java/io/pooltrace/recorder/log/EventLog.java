@@ -1,7 +1,7 @@
 package io.pooltrace.recorder.log;
 
-import io.pooltrace.capture.NotInlined;
-import io.pooltrace.capture.Outcome;
+import io.pooltrace.capture.base.NotInlined;
+import io.pooltrace.capture.model.Outcome;
 import io.pooltrace.recording.Burst;
 import io.pooltrace.recording.Event;
 import io.pooltrace.recording.EventSink;

@@ -1,6 +1,6 @@
 package io.pooltrace.recorder.log;
 
-import io.pooltrace.capture.NotInlined;
+import io.pooltrace.capture.base.NotInlined;
 import io.pooltrace.recording.store.OwnerOnly;
 import io.pooltrace.recording.store.Reasons;
 import java.io.File;

@@ -1,6 +1,6 @@
 package io.pooltrace.recorder.log;
 
-import io.pooltrace.capture.Capture;
+import io.pooltrace.capture.base.Faults;
 import io.pooltrace.recording.Event;
 import java.nio.file.Path;
 import java.util.List;
@@ -78,7 +78,7 @@ final class LogThread implements Runnable {
             lines.flush();
         } catch (OutOfMemoryError e) {
             // The application may well recover, and the log should then go on.
-            Capture.fault = e;
+            Faults.latest = e;
             lines.noteGap();
         }
     }

@@ -2,7 +2,7 @@ package io.pooltrace.recorder.metrics;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import io.pooltrace.capture.Capture;
+import io.pooltrace.capture.base.Faults;
 import io.pooltrace.recorder.log.Daemon;
 import io.pooltrace.recording.Threads;
 import io.prometheus.metrics.expositionformats.PrometheusTextFormatWriter;
@@ -89,7 +89,7 @@ final class Endpoint implements Runnable {
                 Thread.interrupted();
                 selector.select(this::serve);
             } catch (IOException | RuntimeException | Error fault) {
-                Capture.fault = fault;
+                Faults.latest = fault;
                 LockSupport.parkNanos(PAUSE_NANOS);
             }
         }

@@ -1,12 +1,12 @@
 package io.pooltrace.recorder.stream;
 
-import io.pooltrace.capture.Fate;
 import io.pooltrace.capture.LaneCursor;
-import io.pooltrace.capture.NotInlined;
-import io.pooltrace.capture.RejectReason;
-import io.pooltrace.capture.Removal;
 import io.pooltrace.capture.TaskType;
 import io.pooltrace.capture.Word;
+import io.pooltrace.capture.base.NotInlined;
+import io.pooltrace.capture.model.Fate;
+import io.pooltrace.capture.model.RejectReason;
+import io.pooltrace.capture.model.Removal;
 import io.pooltrace.recording.Counter;
 import io.pooltrace.recording.Event;
 import io.pooltrace.recording.Rejection;

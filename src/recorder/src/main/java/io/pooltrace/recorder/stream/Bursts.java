@@ -1,7 +1,7 @@
 package io.pooltrace.recorder.stream;
 
 import io.pooltrace.capture.LaneCursor;
-import io.pooltrace.capture.NotInlined;
+import io.pooltrace.capture.base.NotInlined;
 import io.pooltrace.recording.Burst;
 import io.pooltrace.recording.Counter;
 

@@ -1,12 +1,13 @@
 package io.pooltrace.recorder.stream;
 
 import io.pooltrace.capture.LaneCursor;
-import io.pooltrace.capture.NotInlined;
 import io.pooltrace.capture.Note;
 import io.pooltrace.capture.PoolProbe;
 import io.pooltrace.capture.Session;
 import io.pooltrace.capture.Word;
 import io.pooltrace.capture.WorkerProbe;
+import io.pooltrace.capture.base.NotInlined;
+import io.pooltrace.capture.model.Trait;
 import io.pooltrace.recording.Event;
 import io.pooltrace.recording.Gauges;
 import io.pooltrace.recording.Order;
@@ -214,7 +215,7 @@ public final class EventStream {
     public List<BusyPool> busyPools() {
         List<BusyPool> busy = new ArrayList<>();
         for (PoolState pool : book.open()) {
-            if (pool.busy > 0 || (pool.depth() > 0 && !pool.info.scheduled())) {
+            if (pool.busy > 0 || (pool.depth() > 0 && !pool.info.has(Trait.DELAYED))) {
                 busy.add(new BusyPool(
                         pool.probe,
                         pool.info,

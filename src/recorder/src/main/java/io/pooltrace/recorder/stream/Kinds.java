@@ -1,8 +1,8 @@
 package io.pooltrace.recorder.stream;
 
-import io.pooltrace.capture.NotInlined;
-import io.pooltrace.capture.Sites;
 import io.pooltrace.capture.TaskType;
+import io.pooltrace.capture.base.NotInlined;
+import io.pooltrace.capture.base.Sites;
 import io.pooltrace.recording.TaskKind;
 import java.util.Arrays;
 import java.util.HashMap;

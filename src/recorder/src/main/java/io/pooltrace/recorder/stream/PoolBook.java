@@ -1,9 +1,11 @@
 package io.pooltrace.recorder.stream;
 
-import io.pooltrace.capture.NotInlined;
 import io.pooltrace.capture.PoolProbe;
 import io.pooltrace.capture.Pools;
 import io.pooltrace.capture.WorkerProbe;
+import io.pooltrace.capture.base.NotInlined;
+import io.pooltrace.capture.model.ExecutorKind;
+import io.pooltrace.capture.model.Trait;
 import io.pooltrace.recording.Counter;
 import io.pooltrace.recording.Event;
 import io.pooltrace.recording.PoolInfo;
@@ -115,7 +117,11 @@ final class PoolBook {
                 probe.poolClass,
                 probe.queue.className,
                 probe.queue.capacity(),
-                probe.scheduled,
+                probe.scheduled
+                        ? ExecutorKind.SCHEDULED
+                        : probe.queue.className.startsWith("org.apache.tomcat.")
+                                ? ExecutorKind.TOMCAT
+                                : ExecutorKind.THREAD_POOL,
                 probe.origin.owner);
     }
 
@@ -269,7 +275,7 @@ final class PoolBook {
         windowStartMicros = micros;
         for (PoolState pool : pools) {
             // Waiting tasks grow older even if nothing happens.
-            if (!last && pool.queue.depth() > 0 && !pool.info.scheduled() && open.contains(pool)) {
+            if (!last && pool.queue.depth() > 0 && !pool.info.has(Trait.DELAYED) && open.contains(pool)) {
                 touch(pool);
             }
         }

@@ -1,8 +1,8 @@
 package io.pooltrace.recorder.stream;
 
 import io.pooltrace.capture.LaneCursor;
-import io.pooltrace.capture.NotInlined;
 import io.pooltrace.capture.Word;
+import io.pooltrace.capture.base.NotInlined;
 import io.pooltrace.recording.Relay;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;

@@ -1,13 +1,14 @@
 package io.pooltrace.recorder.stream;
 
-import io.pooltrace.capture.ExitReason;
 import io.pooltrace.capture.Failure;
 import io.pooltrace.capture.LaneCursor;
-import io.pooltrace.capture.NotInlined;
 import io.pooltrace.capture.Note;
-import io.pooltrace.capture.Outcome;
 import io.pooltrace.capture.Word;
 import io.pooltrace.capture.WorkerProbe;
+import io.pooltrace.capture.base.NotInlined;
+import io.pooltrace.capture.model.ExitReason;
+import io.pooltrace.capture.model.Outcome;
+import io.pooltrace.capture.model.Trait;
 import io.pooltrace.recording.Counter;
 import io.pooltrace.recording.Event;
 import io.pooltrace.recording.Task;
@@ -163,10 +164,10 @@ final class Runs {
         if (task.id == Task.NONE) {
             wait = Event.UNKNOWN;
             task.setTrace(null);
-        } else if (task.parentSlot != 0 && !pool.info.scheduled()) {
+        } else if (task.parentSlot != 0 && !pool.info.has(Trait.DELAYED)) {
             chargeParent(task, pool, micros);
         }
-        if (pool.info.scheduled()) {
+        if (pool.info.has(Trait.DELAYED)) {
             wait = cursor.number / 1000;
         }
         if (wait < 0) {

@@ -1,6 +1,6 @@
 package io.pooltrace.recorder.stream;
 
-import io.pooltrace.capture.NotInlined;
+import io.pooltrace.capture.base.NotInlined;
 import io.pooltrace.recording.Task;
 import org.jspecify.annotations.Nullable;
 

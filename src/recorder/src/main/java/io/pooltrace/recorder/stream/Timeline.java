@@ -1,7 +1,7 @@
 package io.pooltrace.recorder.stream;
 
-import io.pooltrace.capture.NotInlined;
 import io.pooltrace.capture.Session;
+import io.pooltrace.capture.base.NotInlined;
 
 /** Maps the session's clock to the wall clock, and keeps the times of events from ever running backwards. */
 final class Timeline {

@@ -1,5 +1,6 @@
 package io.pooltrace.recorder.watch;
 
+import io.pooltrace.capture.model.Trait;
 import io.pooltrace.recorder.stream.BusyPool;
 import io.pooltrace.recording.PoolInfo;
 import io.pooltrace.recording.Task;
@@ -70,7 +71,7 @@ final class Episode {
     }
 
     private static boolean isFull(BusyPool pool) {
-        boolean scheduled = pool.info().scheduled();
+        boolean scheduled = pool.info().has(Trait.DELAYED);
         long limit = scheduled ? pool.settings().core() : pool.settings().max();
         int busy = pool.gauges().busy();
         return busy * 10L >= limit * 9
@@ -88,7 +89,7 @@ final class Episode {
         longTasks = 0;
         stalled = !busy.workers().isEmpty();
         boolean tasksWait = busy.gauges().depth() > 0;
-        allHeld = stalled && tasksWait && !pool.scheduled();
+        allHeld = stalled && tasksWait && !pool.has(Trait.DELAYED);
         for (BusyPool.Worker worker : busy.workers()) {
             Object blocker = LockSupport.getBlocker(worker.thread());
             // A consumer loop waits too, and is of no interest until it holds someone up.

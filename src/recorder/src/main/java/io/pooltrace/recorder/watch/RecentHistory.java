@@ -1,6 +1,7 @@
 package io.pooltrace.recorder.watch;
 
 import io.pooltrace.analysis.RunHistory;
+import io.pooltrace.capture.model.Trait;
 import io.pooltrace.recording.Event;
 import io.pooltrace.recording.EventType;
 import io.pooltrace.recording.Evidence.FutureFailures;
@@ -128,7 +129,7 @@ final class RecentHistory {
 
     boolean isTomcat(int series) {
         PoolStatus status = statuses.get(series);
-        return status != null && status.pool().isTomcat();
+        return status != null && status.pool().has(Trait.GROWS_BEFORE_QUEUEING);
     }
 
     RunHistory asHistory(RunInfo run, long now) {

@@ -1,6 +1,6 @@
 package io.pooltrace.recorder.watch;
 
-import io.pooltrace.capture.Sites;
+import io.pooltrace.capture.base.Sites;
 import io.pooltrace.recording.Evidence.WaitKind;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,8 +1,8 @@
 package io.pooltrace.recorder.watch;
 
-import io.pooltrace.capture.Capture;
 import io.pooltrace.capture.FailureGroup;
 import io.pooltrace.capture.Session;
+import io.pooltrace.capture.base.Faults;
 import io.pooltrace.recorder.log.Daemon;
 import io.pooltrace.recorder.metrics.Metrics;
 import io.pooltrace.recorder.stream.BusyPool;
@@ -213,7 +213,7 @@ public final class Watchdog implements Runnable {
                 }
             });
         } catch (RuntimeException | LinkageError fault) {
-            Capture.fault = fault;
+            Faults.latest = fault;
         }
     }
 

@@ -2,10 +2,11 @@ package io.pooltrace.recorder.log;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.pooltrace.capture.ExitReason;
-import io.pooltrace.capture.Fate;
-import io.pooltrace.capture.Outcome;
-import io.pooltrace.capture.RejectReason;
+import io.pooltrace.capture.model.ExecutorKind;
+import io.pooltrace.capture.model.ExitReason;
+import io.pooltrace.capture.model.Fate;
+import io.pooltrace.capture.model.Outcome;
+import io.pooltrace.capture.model.RejectReason;
 import io.pooltrace.recording.Burst;
 import io.pooltrace.recording.Event;
 import io.pooltrace.recording.PoolInfo;
@@ -35,7 +36,8 @@ class EventLogTest {
     Path folder;
 
     private static Source source(int id, String name) {
-        return new Source(new PoolInfo(id, id, name, null, null, "Pool", "Queue", 10, false, null), "main");
+        return new Source(
+                new PoolInfo(id, id, name, null, null, "Pool", "Queue", 10, ExecutorKind.THREAD_POOL, null), "main");
     }
 
     private static LogConfig config(boolean allEvents, int rate, Path logback) {

@@ -2,6 +2,7 @@ package io.pooltrace.recorder.metrics;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.pooltrace.capture.model.ExecutorKind;
 import io.pooltrace.recording.Counter;
 import io.pooltrace.recording.Counts;
 import io.pooltrace.recording.Durations;
@@ -19,7 +20,8 @@ class FiguresTest {
     private void status(int series, String name, long submitted) {
         long[] totals = new long[Counts.SIZE];
         totals[Counter.SUBMITTED.ordinal()] = submitted;
-        PoolInfo pool = new PoolInfo(series, series, name, null, null, "Pool", "Queue", 10, false, null);
+        PoolInfo pool =
+                new PoolInfo(series, series, name, null, null, "Pool", "Queue", 10, ExecutorKind.THREAD_POOL, null);
         Settings settings = new Settings(1, 2, 0, false, "AbortPolicy");
         figures.add(List.of(new Summary.PoolStatus(0, pool, 0, settings, 1, Gauges.ZERO, new Counts(totals))));
     }

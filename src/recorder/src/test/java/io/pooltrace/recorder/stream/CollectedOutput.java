@@ -1,7 +1,7 @@
 package io.pooltrace.recorder.stream;
 
-import io.pooltrace.capture.Outcome;
 import io.pooltrace.capture.PoolProbe;
+import io.pooltrace.capture.model.Outcome;
 import io.pooltrace.recording.Burst;
 import io.pooltrace.recording.Counter;
 import io.pooltrace.recording.Counts;

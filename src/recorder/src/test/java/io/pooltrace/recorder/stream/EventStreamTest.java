@@ -2,10 +2,10 @@ package io.pooltrace.recorder.stream;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.pooltrace.capture.Fate;
 import io.pooltrace.capture.Pools;
-import io.pooltrace.capture.RejectReason;
 import io.pooltrace.capture.Submissions;
+import io.pooltrace.capture.model.Fate;
+import io.pooltrace.capture.model.RejectReason;
 import io.pooltrace.recording.Counter;
 import io.pooltrace.recording.Counts;
 import io.pooltrace.recording.Event;

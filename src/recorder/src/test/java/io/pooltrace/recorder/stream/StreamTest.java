@@ -3,8 +3,9 @@ package io.pooltrace.recorder.stream;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.pooltrace.capture.Capture;
-import io.pooltrace.capture.Origin;
 import io.pooltrace.capture.Session;
+import io.pooltrace.capture.base.Faults;
+import io.pooltrace.capture.model.Origin;
 import io.pooltrace.pool.Host;
 import io.pooltrace.pool.Substitution;
 import io.pooltrace.pool.TracedPool;
@@ -60,6 +61,6 @@ abstract class StreamTest {
     @AfterEach
     void stop() {
         Capture.stop();
-        assertThat(Capture.fault).isNull();
+        assertThat(Faults.latest).isNull();
     }
 }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.pooltrace.analysis.RunHistory;
 import io.pooltrace.analysis.findings.Finding;
+import io.pooltrace.capture.model.ExecutorKind;
 import io.pooltrace.recording.Counter;
 import io.pooltrace.recording.Counts;
 import io.pooltrace.recording.Durations;
@@ -42,7 +43,8 @@ class LiveFindingsTest {
     };
 
     private static List<Summary> second(int series, long end, Counts counts, Counts totals) {
-        PoolInfo pool = new PoolInfo(series, series, "orders", null, null, "Pool", "Queue", 10, false, null);
+        PoolInfo pool =
+                new PoolInfo(series, series, "orders", null, null, "Pool", "Queue", 10, ExecutorKind.THREAD_POOL, null);
         Gauges full = new Gauges(2, 2, 10);
         return List.of(
                 new PoolStatus(end, pool, 0, SETTINGS, 1, full, totals),

@@ -1,6 +1,6 @@
 package io.pooltrace.recording.store;
 
-import io.pooltrace.capture.NotInlined;
+import io.pooltrace.capture.base.NotInlined;
 import io.pooltrace.recording.Burst;
 import io.pooltrace.recording.Event;
 import io.pooltrace.recording.EventSink;

@@ -1,6 +1,6 @@
 package io.pooltrace.recording.store;
 
-import io.pooltrace.capture.Capture;
+import io.pooltrace.capture.base.Faults;
 import io.pooltrace.recording.Threads;
 import java.io.Closeable;
 import java.io.IOException;
@@ -232,7 +232,7 @@ final class DiskThread extends Thread {
         try {
             if (failure instanceof OutOfMemoryError) {
                 // The folder is not to blame, and the recorder has one line for all the threads that this strikes.
-                Capture.fault = failure;
+                Faults.latest = failure;
             } else if (summaries == null || !summaries.isDeleted() || isTold(DELETED)) {
                 // A write into a deleted folder is not a second fault: the next turn restores it, and says so.
                 tell(FAILED, Reasons.cannotWrite(folder.file(), failure));

@@ -1,6 +1,6 @@
 package io.pooltrace.recording.store;
 
-import io.pooltrace.capture.Outcome;
+import io.pooltrace.capture.model.Outcome;
 import io.pooltrace.recording.Event;
 import io.pooltrace.recording.EventSink;
 import io.pooltrace.recording.Rejection;

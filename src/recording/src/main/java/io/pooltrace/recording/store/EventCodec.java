@@ -2,10 +2,10 @@ package io.pooltrace.recording.store;
 
 import static io.pooltrace.recording.store.FieldReader.required;
 
-import io.pooltrace.capture.ExitReason;
-import io.pooltrace.capture.Outcome;
-import io.pooltrace.capture.Removal;
-import io.pooltrace.capture.SpawnReason;
+import io.pooltrace.capture.model.ExitReason;
+import io.pooltrace.capture.model.Outcome;
+import io.pooltrace.capture.model.Removal;
+import io.pooltrace.capture.model.SpawnReason;
 import io.pooltrace.recording.Event;
 import io.pooltrace.recording.EventType;
 import io.pooltrace.recording.PoolInfo;

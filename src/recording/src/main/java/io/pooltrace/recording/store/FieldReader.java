@@ -1,7 +1,8 @@
 package io.pooltrace.recording.store;
 
-import io.pooltrace.capture.Fate;
-import io.pooltrace.capture.RejectReason;
+import io.pooltrace.capture.model.ExecutorKind;
+import io.pooltrace.capture.model.Fate;
+import io.pooltrace.capture.model.RejectReason;
 import io.pooltrace.recording.PoolInfo;
 import io.pooltrace.recording.Rejection;
 import io.pooltrace.recording.Settings;
@@ -92,19 +93,20 @@ final class FieldReader extends BitReader {
             return lookUp(pools, reference);
         }
         int id = signedInt();
+        int series = id - signedInt();
+        String name = text();
+        String site = optionalText();
+        String inPlaceReason = optionalText();
+        String poolClass = text();
+        String queueClass = text();
+        int capacity = signedInt();
+        ExecutorKind kind = flag()
+                ? ExecutorKind.SCHEDULED
+                : queueClass.startsWith("org.apache.tomcat.") ? ExecutorKind.TOMCAT : ExecutorKind.THREAD_POOL;
         return define(
                 pools,
                 new PoolInfo(
-                        id,
-                        id - signedInt(),
-                        text(),
-                        optionalText(),
-                        optionalText(),
-                        text(),
-                        text(),
-                        signedInt(),
-                        flag(),
-                        optionalText()));
+                        id, series, name, site, inPlaceReason, poolClass, queueClass, capacity, kind, optionalText()));
     }
 
     Settings settings() throws DamageException {

@@ -1,5 +1,6 @@
 package io.pooltrace.recording.store;
 
+import io.pooltrace.capture.model.Trait;
 import io.pooltrace.recording.PoolInfo;
 import io.pooltrace.recording.Rejection;
 import io.pooltrace.recording.Settings;
@@ -104,7 +105,7 @@ final class FieldWriter extends BitWriter {
             text(pool.poolClass());
             text(pool.queueClass());
             signedAmount(pool.queueCapacity());
-            flag(pool.scheduled());
+            flag(pool.has(Trait.DELAYED));
             text(pool.owner());
         }
     }

@@ -1,6 +1,7 @@
 package io.pooltrace.recording.text;
 
-import io.pooltrace.capture.Outcome;
+import io.pooltrace.capture.model.Outcome;
+import io.pooltrace.capture.model.Trait;
 import io.pooltrace.recording.Event;
 import io.pooltrace.recording.EventType;
 import io.pooltrace.recording.PoolInfo;
@@ -59,7 +60,7 @@ public abstract class EventFormat {
             queue(enqueued.depth(), enqueued.pool().queueCapacity());
             reason(Words.whyQueued(enqueued.pool()));
         } else if (event instanceof Event.TaskStarted started) {
-            duration(started.pool().scheduled() ? "late" : "wait", "waitMillis", started.waitMicros());
+            duration(started.pool().has(Trait.DELAYED) ? "late" : "wait", "waitMillis", started.waitMicros());
         } else if (event instanceof Event.TaskFinished finished) {
             duration("run", "runMillis", finished.runMicros());
             word("outcome", Words.of(finished.outcome()));

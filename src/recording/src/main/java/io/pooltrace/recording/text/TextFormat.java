@@ -1,6 +1,6 @@
 package io.pooltrace.recording.text;
 
-import io.pooltrace.capture.NotInlined;
+import io.pooltrace.capture.base.NotInlined;
 import io.pooltrace.recording.Event;
 import io.pooltrace.recording.Task;
 import java.util.TimeZone;

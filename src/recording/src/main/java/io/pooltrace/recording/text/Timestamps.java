@@ -1,6 +1,6 @@
 package io.pooltrace.recording.text;
 
-import io.pooltrace.capture.NotInlined;
+import io.pooltrace.capture.base.NotInlined;
 import java.time.LocalDate;
 import java.util.TimeZone;
 

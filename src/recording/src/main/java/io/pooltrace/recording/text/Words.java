@@ -1,11 +1,12 @@
 package io.pooltrace.recording.text;
 
-import io.pooltrace.capture.ExitReason;
-import io.pooltrace.capture.Fate;
-import io.pooltrace.capture.Outcome;
-import io.pooltrace.capture.RejectReason;
-import io.pooltrace.capture.Removal;
-import io.pooltrace.capture.SpawnReason;
+import io.pooltrace.capture.model.ExitReason;
+import io.pooltrace.capture.model.Fate;
+import io.pooltrace.capture.model.Outcome;
+import io.pooltrace.capture.model.RejectReason;
+import io.pooltrace.capture.model.Removal;
+import io.pooltrace.capture.model.SpawnReason;
+import io.pooltrace.capture.model.Trait;
 import io.pooltrace.recording.PoolInfo;
 
 /** What reasons and outcomes are called wherever they are shown. */
@@ -13,7 +14,7 @@ public final class Words {
     private Words() {}
 
     static String whyQueued(PoolInfo pool) {
-        if (pool.scheduled()) {
+        if (pool.has(Trait.DELAYED)) {
             return "scheduled";
         }
         return pool.queueCapacity() == 0 ? "handed to an idle worker" : "core size reached";

@@ -16,7 +16,7 @@ import static io.pooltrace.recording.store.Samples.status;
 import static io.pooltrace.recording.store.Samples.window;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.pooltrace.capture.Capture;
+import io.pooltrace.capture.base.Faults;
 import io.pooltrace.recording.Durations;
 import io.pooltrace.recording.Event;
 import io.pooltrace.recording.Source;
@@ -184,13 +184,13 @@ class DiskFaultTest {
         folder.heapFull = true;
         RecordingWriter writer = open(folder);
         submit(writer, 100);
-        await(() -> Capture.fault instanceof OutOfMemoryError);
+        await(() -> Faults.latest instanceof OutOfMemoryError);
         folder.full = true;
         folder.heapFull = false;
         submit(writer, 100);
         await(() -> !problems.isEmpty());
         folder.full = false;
-        Capture.fault = null;
+        Faults.latest = null;
 
         assertThat(assertAllAccountedFor(writer)).isZero();
         assertThat(problems).singleElement().asString().contains("No space left on device");

@@ -12,8 +12,8 @@ import static io.pooltrace.recording.store.Samples.exit;
 import static io.pooltrace.recording.store.Samples.only;
 import static io.pooltrace.recording.store.Samples.writer;
 
-import io.pooltrace.capture.Fate;
-import io.pooltrace.capture.RejectReason;
+import io.pooltrace.capture.model.Fate;
+import io.pooltrace.capture.model.RejectReason;
 import io.pooltrace.recording.Rejection;
 import io.pooltrace.recording.Source;
 import io.pooltrace.recording.Summary.Milestone;

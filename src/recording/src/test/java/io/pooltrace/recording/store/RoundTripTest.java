@@ -18,8 +18,8 @@ import static io.pooltrace.recording.store.Samples.writer;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.pooltrace.capture.Fate;
-import io.pooltrace.capture.RejectReason;
+import io.pooltrace.capture.model.Fate;
+import io.pooltrace.capture.model.RejectReason;
 import io.pooltrace.recording.Counts;
 import io.pooltrace.recording.Durations;
 import io.pooltrace.recording.Event;

@@ -2,12 +2,13 @@ package io.pooltrace.recording.store;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.pooltrace.capture.ExitReason;
-import io.pooltrace.capture.Fate;
-import io.pooltrace.capture.Outcome;
-import io.pooltrace.capture.RejectReason;
-import io.pooltrace.capture.Removal;
-import io.pooltrace.capture.SpawnReason;
+import io.pooltrace.capture.model.ExecutorKind;
+import io.pooltrace.capture.model.ExitReason;
+import io.pooltrace.capture.model.Fate;
+import io.pooltrace.capture.model.Outcome;
+import io.pooltrace.capture.model.RejectReason;
+import io.pooltrace.capture.model.Removal;
+import io.pooltrace.capture.model.SpawnReason;
 import io.pooltrace.recording.Counter;
 import io.pooltrace.recording.Counts;
 import io.pooltrace.recording.Durations;
@@ -58,7 +59,7 @@ final class Samples {
                 "java.util.concurrent.ThreadPoolExecutor",
                 "java.util.concurrent.LinkedBlockingQueue",
                 PoolInfo.UNBOUNDED,
-                false,
+                ExecutorKind.THREAD_POOL,
                 null);
     }
 
@@ -95,7 +96,8 @@ final class Samples {
 
     /** One of every type, at times from {@code time} on. */
     static List<Event> everyEvent(long time) {
-        PoolInfo odd = new PoolInfo(9, 3, "订单\n\u001b[31m", null, "scheduled", "P", "Q", Event.UNKNOWN, true, "Owner");
+        PoolInfo odd = new PoolInfo(
+                9, 3, "订单\n\u001b[31m", null, "scheduled", "P", "Q", Event.UNKNOWN, ExecutorKind.SCHEDULED, "Owner");
         Task task = new Task(5, 2, KIND, "4bf92f3577b34da6");
         Rejection rejection = new Rejection(RejectReason.FULL, Fate.RAN_ON_CALLER, "CallerRunsPolicy", 4, 3, 4, 2);
         return List.of(

@@ -5,12 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
-import io.pooltrace.capture.ExitReason;
-import io.pooltrace.capture.Fate;
-import io.pooltrace.capture.Outcome;
-import io.pooltrace.capture.RejectReason;
-import io.pooltrace.capture.Removal;
-import io.pooltrace.capture.SpawnReason;
+import io.pooltrace.capture.model.ExecutorKind;
+import io.pooltrace.capture.model.ExitReason;
+import io.pooltrace.capture.model.Fate;
+import io.pooltrace.capture.model.Outcome;
+import io.pooltrace.capture.model.RejectReason;
+import io.pooltrace.capture.model.Removal;
+import io.pooltrace.capture.model.SpawnReason;
 import io.pooltrace.recording.Event;
 import io.pooltrace.recording.EventType;
 import io.pooltrace.recording.PoolInfo;
@@ -28,8 +29,17 @@ import org.junit.jupiter.api.Test;
 
 class EventFormatTest {
     private static final long TIME = Instant.parse("2027-03-02T02:15:01.204Z").toEpochMilli() * 1_000 + 7;
-    private static final PoolInfo POOL =
-            new PoolInfo(1, 1, "orders", null, null, "Pool", "java.util.concurrent.ArrayBlockingQueue", 2, false, null);
+    private static final PoolInfo POOL = new PoolInfo(
+            1,
+            1,
+            "orders",
+            null,
+            null,
+            "Pool",
+            "java.util.concurrent.ArrayBlockingQueue",
+            2,
+            ExecutorKind.THREAD_POOL,
+            null);
     private static final Settings SETTINGS = new Settings(2, 4, 60_000_000, false, "AbortPolicy");
     private static final List<Event> DECISIONS = List.of(
             new Event.WorkerCreated(TIME, POOL, "http-3", task(1), "orders-1", true, 1, 2, SpawnReason.BELOW_CORE),

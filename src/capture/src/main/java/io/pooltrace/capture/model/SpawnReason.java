@@ -1,4 +1,4 @@
-package io.pooltrace.capture;
+package io.pooltrace.capture.model;
 
 /** Why a worker was started. */
 public enum SpawnReason {

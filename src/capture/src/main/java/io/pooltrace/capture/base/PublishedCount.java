@@ -1,4 +1,4 @@
-package io.pooltrace.capture;
+package io.pooltrace.capture.base;
 
 import java.util.concurrent.atomic.AtomicLong;
 

@@ -1,4 +1,4 @@
-package io.pooltrace.capture;
+package io.pooltrace.capture.model;
 
 /** How a task left the queue without running. */
 public enum Removal {

@@ -1,4 +1,4 @@
-package io.pooltrace.capture;
+package io.pooltrace.capture.model;
 
 /** Why a worker left its pool. */
 public enum ExitReason {

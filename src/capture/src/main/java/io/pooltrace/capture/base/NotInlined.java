@@ -1,4 +1,4 @@
-package io.pooltrace.capture;
+package io.pooltrace.capture.base;
 
 import java.lang.annotation.ElementType;
 import java.lang.annotation.Retention;

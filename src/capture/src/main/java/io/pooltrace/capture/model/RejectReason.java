@@ -1,4 +1,4 @@
-package io.pooltrace.capture;
+package io.pooltrace.capture.model;
 
 /** Why a task went to the rejection handler. */
 public enum RejectReason {

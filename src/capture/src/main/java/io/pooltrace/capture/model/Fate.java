@@ -1,4 +1,4 @@
-package io.pooltrace.capture;
+package io.pooltrace.capture.model;
 
 /** What the rejection handler did with a task, as far as can be seen from outside it. */
 public enum Fate {

@@ -1,4 +1,4 @@
-package io.pooltrace.capture;
+package io.pooltrace.capture.model;
 
 /** How a task ended. */
 public enum Outcome {

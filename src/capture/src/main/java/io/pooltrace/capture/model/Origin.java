@@ -1,5 +1,6 @@
-package io.pooltrace.capture;
+package io.pooltrace.capture.model;
 
+import io.pooltrace.capture.base.Sites;
 import org.jspecify.annotations.Nullable;
 
 /** Where a pool came from and how it is traced. */

@@ -1,4 +1,4 @@
-package io.pooltrace.capture;
+package io.pooltrace.capture.base;
 
 import org.jspecify.annotations.Nullable;
 
@@ -76,7 +76,7 @@ public final class Sites {
     private Sites() {}
 
     /** The application frame on this thread's stack, as {@link #describe} gives it. */
-    static @Nullable String here() {
+    public static @Nullable String here() {
         return describe(applicationFrame(new Throwable().getStackTrace()));
     }
 
@@ -97,7 +97,7 @@ public final class Sites {
     }
 
     /** The library class whose method called the constructor, or null if the application did. */
-    static @Nullable String libraryClass(StackTraceElement[] stack) {
+    public static @Nullable String libraryClass(StackTraceElement[] stack) {
         for (StackTraceElement frame : stack) {
             String name = frame.getClassName();
             if (!isPlatform(name) && !frame.getMethodName().equals("<init>")) {

@@ -1,0 +1,47 @@
+package io.pooltrace.capture.base;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The little that we need of the JVM's insides, and the one place where JDKs differ. Reading a private field takes no
+ * lock and runs none of the application's code, which no getter can promise.
+ */
+public abstract class JdkAccess {
+    /** What {@link #offset} gives for a field that is not there. */
+    public static final long ABSENT = -1;
+
+    /** Set by the agent before any advice is installed or any pool is traced. */
+    @SuppressWarnings("NullAway.Init")
+    private static JdkAccess installed;
+
+    @SuppressWarnings("StaticAssignmentInConstructor")
+    protected JdkAccess() {
+        installed = this;
+    }
+
+    public static JdkAccess get() {
+        return installed;
+    }
+
+    /** Where {@code type} keeps a field that it declares, or {@link #ABSENT}. */
+    public abstract long offset(Class<?> type, String field);
+
+    /** A plain read, as are the others: the caller must know what orders it, or tolerate a stale value. */
+    public abstract @Nullable Object reference(Object holder, long offset);
+
+    public abstract int intAt(Object holder, long offset);
+
+    public abstract long longAt(Object holder, long offset);
+
+    public abstract boolean booleanAt(Object holder, long offset);
+
+    /** A plain write, as is the next. */
+    public abstract void putReference(Object holder, long offset, @Nullable Object value);
+
+    public abstract void putLong(Object holder, long offset, long value);
+
+    /** Starts a thread in one of the containers by which thread dumps group threads since Java 21. */
+    public abstract void startIn(Object container, Thread thread);
+
+    public abstract void close(Object container);
+}

@@ -1,0 +1,23 @@
+package io.pooltrace.capture.model;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What an executor is, as its adapter describes it.
+ *
+ * @param name as {@code pools --json} shows it
+ * @param library whose names its settings go by, or null for the JDK's
+ * @param traits the bits of its {@link Trait}s
+ */
+public record ExecutorKind(String name, @Nullable String library, int traits) {
+    public static final ExecutorKind THREAD_POOL =
+            new ExecutorKind("thread-pool", null, Trait.BOUNDED_WORKERS.bit | Trait.REJECTS.bit);
+    public static final ExecutorKind SCHEDULED =
+            new ExecutorKind("scheduled", null, Trait.BOUNDED_WORKERS.bit | Trait.DELAYED.bit);
+    public static final ExecutorKind TOMCAT =
+            new ExecutorKind("thread-pool", "tomcat", Trait.BOUNDED_WORKERS.bit | Trait.GROWS_BEFORE_QUEUEING.bit);
+
+    public boolean has(Trait trait) {
+        return (traits & trait.bit) != 0;
+    }
+}
