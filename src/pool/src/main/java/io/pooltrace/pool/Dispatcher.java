@@ -19,17 +19,17 @@ import org.jspecify.annotations.Nullable;
  */
 final class Dispatcher extends Admission<Runnable> {
     private final TracedPool pool;
-    private final Crew crew;
+    private final Workers workers;
     private final Lifecycle lifecycle;
 
-    Dispatcher(TracedPool pool, Crew crew) {
+    Dispatcher(TracedPool pool, Workers workers) {
         this.pool = pool;
-        this.crew = crew;
-        this.lifecycle = crew.lifecycle;
+        this.workers = workers;
+        this.lifecycle = workers.lifecycle;
     }
 
     void submit(Runnable task) {
-        PoolProbe probe = crew.probe;
+        PoolProbe probe = workers.probe;
         if (probe == null) {
             admit(task);
             return;
@@ -58,7 +58,7 @@ final class Dispatcher extends Admission<Runnable> {
 
     @Override
     protected int coreSize() {
-        return crew.coreSize;
+        return workers.coreSize;
     }
 
     @Override
@@ -68,7 +68,7 @@ final class Dispatcher extends Admission<Runnable> {
 
     @Override
     protected boolean startWorker(@Nullable Runnable firstTask, boolean belowCore) {
-        return crew.hire(firstTask, belowCore);
+        return workers.start(firstTask, belowCore);
     }
 
     @Override
@@ -78,8 +78,8 @@ final class Dispatcher extends Admission<Runnable> {
             return false;
         }
         try {
-            if (crew.probe != null) {
-                Submissions.enqueued(crew.probe, queue);
+            if (workers.probe != null) {
+                Submissions.enqueued(workers.probe, queue);
             }
         } catch (StackOverflowError overflow) {
             Faults.latest = overflow;
@@ -96,7 +96,7 @@ final class Dispatcher extends Admission<Runnable> {
     @Override
     protected void reject(Runnable task) {
         RejectedExecutionHandler handler = pool.stockHandler();
-        PoolProbe probe = crew.probe;
+        PoolProbe probe = workers.probe;
         long token = -1;
         try {
             if (probe != null) {
@@ -178,8 +178,8 @@ final class Dispatcher extends Admission<Runnable> {
     }
 
     private void reportRemoval(Object task, Removal removal) {
-        if (crew.probe != null) {
-            Submissions.removed(crew.probe, task, removal);
+        if (workers.probe != null) {
+            Submissions.removed(workers.probe, task, removal);
         }
     }
 }

@@ -22,12 +22,12 @@ public final class Substitution implements PoolAccess {
 
     /** Whether {@code pool} runs on our machinery. False for one handed over, and until the host has been asked. */
     public static boolean isTakenOver(Object pool) {
-        return pool instanceof TracedPool ours && ours.ownCrew != null;
+        return pool instanceof TracedPool ours && ours.ownWorkers != null;
     }
 
     @Override
     public int core(Object pool) {
-        return crewOf(pool).coreSize;
+        return workersOf(pool).coreSize;
     }
 
     @Override
@@ -47,12 +47,12 @@ public final class Substitution implements PoolAccess {
 
     @Override
     public int workers(Object pool) {
-        return crewOf(pool).lifecycle.workers();
+        return workersOf(pool).lifecycle.workers();
     }
 
     @Override
     public boolean isShutdown(Object pool) {
-        return crewOf(pool).lifecycle.phase() != Lifecycle.RUNNING;
+        return workersOf(pool).lifecycle.phase() != Lifecycle.RUNNING;
     }
 
     @Override
@@ -65,7 +65,7 @@ public final class Substitution implements PoolAccess {
         return ((TracedPool) pool).stockHandler();
     }
 
-    private static Crew crewOf(Object pool) {
-        return Objects.requireNonNull(((TracedPool) pool).ownCrew);
+    private static Workers workersOf(Object pool) {
+        return Objects.requireNonNull(((TracedPool) pool).ownWorkers);
     }
 }

@@ -24,19 +24,19 @@ import org.jspecify.annotations.Nullable;
  */
 public class TracedPool extends ThreadPoolExecutor {
     // Both are null in a pool that was handed over.
-    final @Nullable Crew ownCrew;
+    final @Nullable Workers ownWorkers;
     private final @Nullable Dispatcher ownDispatcher;
 
     public TracedPool(int core, int max, long keepAlive, TimeUnit unit, BlockingQueue<Runnable> queue) {
         super(core, max, keepAlive, unit, queue);
-        ownCrew = crewIfTakenOver();
+        ownWorkers = workersIfTakenOver();
         ownDispatcher = dispatcherTracedByHost();
     }
 
     public TracedPool(
             int core, int max, long keepAlive, TimeUnit unit, BlockingQueue<Runnable> queue, ThreadFactory factory) {
         super(core, max, keepAlive, unit, queue, factory);
-        ownCrew = crewIfTakenOver();
+        ownWorkers = workersIfTakenOver();
         ownDispatcher = dispatcherTracedByHost();
     }
 
@@ -48,7 +48,7 @@ public class TracedPool extends ThreadPoolExecutor {
             BlockingQueue<Runnable> queue,
             RejectedExecutionHandler handler) {
         super(core, max, keepAlive, unit, queue, handler);
-        ownCrew = crewIfTakenOver();
+        ownWorkers = workersIfTakenOver();
         ownDispatcher = dispatcherTracedByHost();
     }
 
@@ -61,13 +61,13 @@ public class TracedPool extends ThreadPoolExecutor {
             ThreadFactory factory,
             RejectedExecutionHandler handler) {
         super(core, max, keepAlive, unit, queue, factory, handler);
-        ownCrew = crewIfTakenOver();
+        ownWorkers = workersIfTakenOver();
         ownDispatcher = dispatcherTracedByHost();
     }
 
-    private @Nullable Crew crewIfTakenOver() {
+    private @Nullable Workers workersIfTakenOver() {
         try {
-            return Substitution.host.takesOver(this) ? new Crew(this, super.getCorePoolSize()) : null;
+            return Substitution.host.takesOver(this) ? new Workers(this, super.getCorePoolSize()) : null;
         } catch (Throwable fault) {
             Faults.latest = fault;
             return null;
@@ -75,20 +75,20 @@ public class TracedPool extends ThreadPoolExecutor {
     }
 
     private @Nullable Dispatcher dispatcherTracedByHost() {
-        if (ownCrew == null) {
+        if (ownWorkers == null) {
             return null;
         }
         try {
-            openPoolProbe(ownCrew, Substitution.host.originOf(this));
+            openPoolProbe(ownWorkers, Substitution.host.originOf(this));
         } catch (Throwable fault) {
             Faults.latest = fault;
         }
-        return new Dispatcher(this, ownCrew);
+        return new Dispatcher(this, ownWorkers);
     }
 
-    private void openPoolProbe(Crew crew, @Nullable Origin origin) {
+    private void openPoolProbe(Workers workers, @Nullable Origin origin) {
         if (origin != null) {
-            crew.probe = PoolProbe.open(this, Substitution.ACCESS, origin, false, true);
+            workers.probe = PoolProbe.open(this, Substitution.ACCESS, origin, false, true);
         }
     }
 
@@ -105,22 +105,22 @@ public class TracedPool extends ThreadPoolExecutor {
 
     @Override
     public boolean remove(Runnable task) {
-        if (ownCrew == null || ownDispatcher == null) {
+        if (ownWorkers == null || ownDispatcher == null) {
             return super.remove(task);
         }
         boolean removed = ownDispatcher.remove(task);
-        ownCrew.endIfDone();
+        ownWorkers.endIfDone();
         return removed;
     }
 
     @Override
     public void purge() {
-        if (ownCrew == null || ownDispatcher == null) {
+        if (ownWorkers == null || ownDispatcher == null) {
             super.purge();
             return;
         }
         ownDispatcher.removeCancelled();
-        ownCrew.endIfDone();
+        ownWorkers.endIfDone();
     }
 
     /** If {@code afterExecute} throws after a task that did not, it is called again with that exception, as in the JDK. */
@@ -139,54 +139,54 @@ public class TracedPool extends ThreadPoolExecutor {
 
     @Override
     public void shutdown() {
-        if (ownCrew == null) {
+        if (ownWorkers == null) {
             super.shutdown();
             return;
         }
-        ownCrew.shutDown(false);
-        ownCrew.endIfDone();
+        ownWorkers.shutDown(false);
+        ownWorkers.endIfDone();
     }
 
     @Override
     public List<Runnable> shutdownNow() {
-        if (ownCrew == null || ownDispatcher == null) {
+        if (ownWorkers == null || ownDispatcher == null) {
             return super.shutdownNow();
         }
         List<Runnable> unrun;
         // Held across both steps, so that the pool cannot end with tasks still in its queue.
-        ownCrew.lock.lock();
+        ownWorkers.lock.lock();
         try {
-            ownCrew.shutDown(true);
+            ownWorkers.shutDown(true);
             unrun = ownDispatcher.removeAll();
         } finally {
-            ownCrew.lock.unlock();
+            ownWorkers.lock.unlock();
         }
-        ownCrew.endIfDone();
+        ownWorkers.endIfDone();
         return unrun;
     }
 
     @Override
     public boolean isShutdown() {
-        return ownCrew == null ? super.isShutdown() : ownCrew.lifecycle.phase() != Lifecycle.RUNNING;
+        return ownWorkers == null ? super.isShutdown() : ownWorkers.lifecycle.phase() != Lifecycle.RUNNING;
     }
 
     @Override
     public boolean isTerminating() {
-        if (ownCrew == null) {
+        if (ownWorkers == null) {
             return super.isTerminating();
         }
-        int phase = ownCrew.lifecycle.phase();
+        int phase = ownWorkers.lifecycle.phase();
         return phase != Lifecycle.RUNNING && phase != Lifecycle.ENDED;
     }
 
     @Override
     public boolean isTerminated() {
-        return ownCrew == null ? super.isTerminated() : ownCrew.lifecycle.phase() == Lifecycle.ENDED;
+        return ownWorkers == null ? super.isTerminated() : ownWorkers.lifecycle.phase() == Lifecycle.ENDED;
     }
 
     @Override
     public boolean awaitTermination(long timeout, TimeUnit unit) throws InterruptedException {
-        return ownCrew == null ? super.awaitTermination(timeout, unit) : ownCrew.awaitEnd(unit.toNanos(timeout));
+        return ownWorkers == null ? super.awaitTermination(timeout, unit) : ownWorkers.awaitEnd(unit.toNanos(timeout));
     }
 
     void runTerminatedHook() {
@@ -197,46 +197,46 @@ public class TracedPool extends ThreadPoolExecutor {
 
     @Override
     public int getCorePoolSize() {
-        return ownCrew == null ? super.getCorePoolSize() : ownCrew.coreSize;
+        return ownWorkers == null ? super.getCorePoolSize() : ownWorkers.coreSize;
     }
 
     @Override
     public void setCorePoolSize(int core) {
-        if (ownCrew == null) {
+        if (ownWorkers == null) {
             super.setCorePoolSize(core);
             return;
         }
         int growth;
         // Excludes the maximum's setter, so that a size passed on for the superclass to refuse is refused.
-        synchronized (ownCrew) {
+        synchronized (ownWorkers) {
             // The superclass's core size only ever falls, which starts nothing and keeps it within the maximum.
             if (core < super.getCorePoolSize() || core > stockMax()) {
                 super.setCorePoolSize(core);
             }
-            growth = core - ownCrew.coreSize;
-            ownCrew.coreSize = core;
+            growth = core - ownWorkers.coreSize;
+            ownWorkers.coreSize = core;
         }
-        boolean tooMany = ownCrew.lifecycle.workers() > core;
+        boolean tooMany = ownWorkers.lifecycle.workers() > core;
         afterPoolSetting(growth != 0, tooMany);
         if (growth > 0 && !tooMany) {
-            ownCrew.hireForBacklog(growth);
+            ownWorkers.startForQueuedTasks(growth);
         }
     }
 
     @Override
     public void setMaximumPoolSize(int max) {
-        if (ownCrew == null) {
+        if (ownWorkers == null) {
             super.setMaximumPoolSize(max);
             return;
         }
         int before = stockMax();
-        synchronized (ownCrew) {
-            if (max < ownCrew.coreSize) {
-                refuseSizes(ownCrew.coreSize, max);
+        synchronized (ownWorkers) {
+            if (max < ownWorkers.coreSize) {
+                refuseSizes(ownWorkers.coreSize, max);
             }
             super.setMaximumPoolSize(max);
         }
-        afterPoolSetting(max != before, ownCrew.lifecycle.workers() > max);
+        afterPoolSetting(max != before, ownWorkers.lifecycle.workers() > max);
     }
 
     /** Always throws. The superclass does not know our core size, but its constructor refuses in the setter's words. */
@@ -267,33 +267,33 @@ public class TracedPool extends ThreadPoolExecutor {
     }
 
     private void afterPoolSetting(boolean changed, boolean concernsIdleWorkers) {
-        if (ownCrew == null) {
+        if (ownWorkers == null) {
             return;
         }
         try {
-            if (changed && ownCrew.probe != null) {
-                ownCrew.probe.reconfigured();
+            if (changed && ownWorkers.probe != null) {
+                ownWorkers.probe.reconfigured();
             }
         } catch (StackOverflowError overflow) {
             Faults.latest = overflow;
         }
         if (concernsIdleWorkers) {
-            ownCrew.wakeIdleWorkers();
+            ownWorkers.wakeIdleWorkers();
         }
     }
 
     @Override
     public boolean prestartCoreThread() {
-        return ownCrew == null ? super.prestartCoreThread() : ownCrew.hire(null, true);
+        return ownWorkers == null ? super.prestartCoreThread() : ownWorkers.start(null, true);
     }
 
     @Override
     public int prestartAllCoreThreads() {
-        if (ownCrew == null) {
+        if (ownWorkers == null) {
             return super.prestartAllCoreThreads();
         }
         int started = 0;
-        while (ownCrew.hire(null, true)) {
+        while (ownWorkers.start(null, true)) {
             started++;
         }
         return started;
@@ -325,37 +325,37 @@ public class TracedPool extends ThreadPoolExecutor {
 
     @Override
     public int getPoolSize() {
-        return ownCrew == null ? super.getPoolSize() : ownCrew.roster.size();
+        return ownWorkers == null ? super.getPoolSize() : ownWorkers.statistics.size();
     }
 
     @Override
     public int getLargestPoolSize() {
-        return ownCrew == null ? super.getLargestPoolSize() : ownCrew.roster.largestSize();
+        return ownWorkers == null ? super.getLargestPoolSize() : ownWorkers.statistics.largestSize();
     }
 
     @Override
     public int getActiveCount() {
-        return ownCrew == null ? super.getActiveCount() : ownCrew.roster.activeWorkers();
+        return ownWorkers == null ? super.getActiveCount() : ownWorkers.statistics.activeWorkers();
     }
 
     @Override
     public long getCompletedTaskCount() {
-        return ownCrew == null ? super.getCompletedTaskCount() : ownCrew.roster.completedTasks();
+        return ownWorkers == null ? super.getCompletedTaskCount() : ownWorkers.statistics.completedTasks();
     }
 
     @Override
     public long getTaskCount() {
-        return ownCrew == null ? super.getTaskCount() : ownCrew.roster.knownTasks(stockQueue());
+        return ownWorkers == null ? super.getTaskCount() : ownWorkers.statistics.knownTasks(stockQueue());
     }
 
     /** Word for word the stock pool's, since it ends up in exception messages. */
     @Override
     public String toString() {
-        if (ownCrew == null) {
+        if (ownWorkers == null) {
             return super.toString();
         }
         Class<?> shown = getClass() == TracedPool.class ? ThreadPoolExecutor.class : getClass();
-        String statistics = ownCrew.roster.describe(ownCrew.lifecycle, stockQueue());
+        String statistics = ownWorkers.statistics.describe(ownWorkers.lifecycle, stockQueue());
         return shown.getName() + "@" + Integer.toHexString(hashCode()) + "[" + statistics + "]";
     }
 }

@@ -30,7 +30,7 @@ final class Worker implements Runnable {
             "java.util.concurrent.LinkedTransferQueue");
 
     private final TracedPool pool;
-    private final Crew crew;
+    private final Workers workers;
     private final Lifecycle lifecycle;
     private final ReentrantLock busy = new SureLock();
 
@@ -40,7 +40,7 @@ final class Worker implements Runnable {
     /** Set by the worker as it begins. Until then it counts as active and is never interrupted. */
     private volatile boolean begun;
 
-    /** Set by the creator before the worker joins the crew, and published by the crew's lock. */
+    /** Set by the creator before the worker joins the pool, and published by the main lock. */
     @Nullable
     Thread thread;
 
@@ -52,34 +52,34 @@ final class Worker implements Runnable {
     private @Nullable BlockingQueue<Runnable> examinedQueue;
     private boolean mayPoll;
 
-    Worker(TracedPool pool, Crew crew, @Nullable Runnable firstTask) {
+    Worker(TracedPool pool, Workers workers, @Nullable Runnable firstTask) {
         this.pool = pool;
-        this.crew = crew;
-        this.lifecycle = crew.lifecycle;
+        this.workers = workers;
+        this.lifecycle = workers.lifecycle;
         this.firstTask = firstTask;
     }
 
     @Override
     public void run() {
-        boolean retired = false;
+        boolean removed = false;
         try {
             begin();
             while (runNextTask()) {
                 // A task is a local of that call, so a waiting worker keeps none alive.
             }
-            retired = true;
+            removed = true;
         } finally {
-            if (!retired) {
+            if (!removed) {
                 becomeIdle();
-                crew.dismissAfterException(this);
+                workers.removeAfterException(this);
             }
-            crew.afterExit(!retired);
+            workers.afterExit(!removed);
         }
     }
 
     private void begin() {
-        if (crew.probe != null) {
-            probe = crew.probe.workerOn(ownThread());
+        if (workers.probe != null) {
+            probe = workers.probe.workerOn(ownThread());
         }
         if (firstTask != null) {
             busy.lock();
@@ -91,7 +91,7 @@ final class Worker implements Runnable {
         return thread == null ? Thread.currentThread() : thread;
     }
 
-    /** False if the worker has retired instead. */
+    /** False if the worker has left the pool instead. */
     private boolean runNextTask() {
         Runnable task = readyTask();
         if (task == null) {
@@ -141,15 +141,15 @@ final class Worker implements Runnable {
         }
     }
 
-    /** Blocks until there is a task, or gives null once this worker has been taken off the crew. */
+    /** Blocks until there is a task, or gives null once this worker has been removed from the pool. */
     private @Nullable Runnable awaitTask() {
         boolean timedOut = false;
         while (true) {
             long seen = lifecycle.snapshot();
-            boolean spare = pool.stockCoreTimesOut() || Lifecycle.workersOf(seen) > crew.coreSize;
+            boolean spare = pool.stockCoreTimesOut() || Lifecycle.workersOf(seen) > workers.coreSize;
             ExitReason reason = reasonToLeave(seen, spare && timedOut);
             if (reason != null) {
-                if (crew.tryRetire(this, seen, reason)) {
+                if (workers.tryRemove(this, seen, reason)) {
                     return null;
                 }
                 continue;
@@ -169,14 +169,14 @@ final class Worker implements Runnable {
 
     /** Only {@code isEmpty} can say that the queue is empty: a delay queue holds tasks that a poll does not give. */
     private @Nullable ExitReason reasonToLeave(long seen, boolean keepAliveRanOut) {
-        if (!crew.hasWorkAhead(seen)) {
+        if (!workers.hasWorkAhead(seen)) {
             return ExitReason.SHUTDOWN;
         }
-        int workers = Lifecycle.workersOf(seen);
-        if (!keepAliveRanOut && workers <= pool.stockMax()) {
+        int count = Lifecycle.workersOf(seen);
+        if (!keepAliveRanOut && count <= pool.stockMax()) {
             return null;
         }
-        if (workers <= 1 && !pool.stockQueue().isEmpty()) {
+        if (count <= 1 && !pool.stockQueue().isEmpty()) {
             return null;
         }
         return keepAliveRanOut ? ExitReason.IDLE : ExitReason.RESIZE;
@@ -186,9 +186,9 @@ final class Worker implements Runnable {
     private void runTask(Runnable task) {
         Thread current = Thread.currentThread();
         settleInterrupt(current);
-        if (probe == null && crew.probe != null) {
+        if (probe == null && workers.probe != null) {
             // The heap was full when it began.
-            probe = crew.probe.workerAboutToRun(ownThread());
+            probe = workers.probe.workerAboutToRun(ownThread());
         }
         if (probe != null) {
             probe.taskStarting(task);
@@ -218,7 +218,7 @@ final class Worker implements Runnable {
         }
     }
 
-    // Other threads call the rest, holding the crew's lock.
+    // Other threads call the rest, holding the main lock.
 
     /** Makes it look at the pool's state again, unless it is running a task, which may be the caller. */
     void wakeIfIdle() {
@@ -237,7 +237,7 @@ final class Worker implements Runnable {
                 thread.interrupt();
             }
         } catch (SecurityException refused) {
-            if (Crew.securityManagersAreGone()) {
+            if (Workers.securityManagersAreGone()) {
                 throw refused;
             }
         }

@@ -13,13 +13,13 @@ import org.jspecify.annotations.Nullable;
  * A pool's workers: how they join, how they leave, and how the last one out ends the pool.
  *
  * <p>A worker joins in three steps. It is <em>counted</em>, by an atomic update that enforces the size limit. Its
- * thread is <em>made</em>, with no lock held, since the factory is the user's code. Then it is <em>enrolled</em> under
- * the lock and started. A shutdown takes the same lock, so it either finds the worker enrolled or is seen by it.
+ * thread is <em>made</em>, with no lock held, since the factory is the user's code. Then it is <em>added</em> under
+ * the lock and started. A shutdown takes the same lock, so it either finds the worker added or is seen by it.
  *
  * <p>A worker leaves in one step under the lock, which includes its report. So the pool's end, also under the lock, is
  * reported after every exit.
  */
-final class Crew {
+final class Workers {
     /** The JDK's pool keeps its count in 29 bits, and reads a limit modulo that. */
     private static final int LIMIT_MASK = (1 << 29) - 1;
 
@@ -30,7 +30,7 @@ final class Crew {
     /** Reentrant, so that the {@code terminated} hook can ask for statistics. Never taken for an ordinary task. */
     final ReentrantLock lock = new SureLock();
 
-    final Roster roster = new Roster(lock);
+    final WorkerStatistics statistics = new WorkerStatistics(lock);
 
     /** Written by the pool's setter. The other settings stay in the superclass; {@link TracedPool} says why. */
     volatile int coreSize;
@@ -42,7 +42,7 @@ final class Crew {
     private final TracedPool pool;
     private final Condition ended = lock.newCondition();
 
-    Crew(TracedPool pool, int coreSize) {
+    Workers(TracedPool pool, int coreSize) {
         this.pool = pool;
         this.coreSize = coreSize;
     }
@@ -57,7 +57,7 @@ final class Crew {
     // Joining
 
     /** As {@link Admission#startWorker}. An exception from the factory or the thread's start reaches the caller. */
-    boolean hire(@Nullable Runnable firstTask, boolean belowCore) {
+    boolean start(@Nullable Runnable firstTask, boolean belowCore) {
         int workers = countIn(firstTask != null, belowCore);
         if (workers == 0) {
             return false;
@@ -69,23 +69,23 @@ final class Crew {
             Thread thread = pool.getThreadFactory().newThread(worker);
             if (thread == null) {
                 reportRefusal();
-            } else if (enrol(worker, thread, firstTask != null)) {
-                launch(thread, firstTask, belowCore, workers);
+            } else if (add(worker, thread, firstTask != null)) {
+                startThread(thread, firstTask, belowCore, workers);
                 started = true;
             }
         } finally {
             if (!started) {
-                cancelHire(worker);
+                undoStart(worker);
             }
         }
         return started;
     }
 
     /** After the core size grew: a worker for each queued task, up to {@code most}, while tasks remain. */
-    void hireForBacklog(int most) {
+    void startForQueuedTasks(int most) {
         int wanted = Math.min(most, pool.stockQueue().size());
-        for (int hired = 0; hired < wanted; hired++) {
-            if (!hire(null, true) || pool.stockQueue().isEmpty()) {
+        for (int started = 0; started < wanted; started++) {
+            if (!start(null, true) || pool.stockQueue().isEmpty()) {
                 return;
             }
         }
@@ -95,9 +95,9 @@ final class Crew {
     private int countIn(boolean bringsTask, boolean belowCore) {
         while (true) {
             long seen = lifecycle.snapshot();
-            boolean welcome = bringsTask ? Lifecycle.phaseOf(seen) == Lifecycle.RUNNING : hasWorkAhead(seen);
+            boolean allowed = bringsTask ? Lifecycle.phaseOf(seen) == Lifecycle.RUNNING : hasWorkAhead(seen);
             int limit = (belowCore ? coreSize : pool.stockMax()) & LIMIT_MASK;
-            if (!welcome || Lifecycle.workersOf(seen) >= limit) {
+            if (!allowed || Lifecycle.workersOf(seen) >= limit) {
                 return 0;
             }
             if (lifecycle.tryCountIn(seen)) {
@@ -106,7 +106,7 @@ final class Crew {
         }
     }
 
-    private boolean enrol(Worker worker, Thread thread, boolean bringsTask) {
+    private boolean add(Worker worker, Thread thread, boolean bringsTask) {
         lock.lock();
         try {
             if (lifecycle.phase() > (bringsTask ? Lifecycle.RUNNING : Lifecycle.DRAINING)) {
@@ -116,14 +116,14 @@ final class Crew {
                 throw new IllegalThreadStateException();
             }
             worker.thread = thread;
-            roster.add(worker);
+            statistics.add(worker);
             return true;
         } finally {
             lock.unlock();
         }
     }
 
-    private void launch(Thread thread, @Nullable Runnable firstTask, boolean belowCore, int workers) {
+    private void startThread(Thread thread, @Nullable Runnable firstTask, boolean belowCore, int workers) {
         WorkerProbe launching = null;
         try {
             launching = probe == null ? null : probe.workerLaunching(thread, firstTask, belowCore, workers);
@@ -155,11 +155,11 @@ final class Crew {
         }
     }
 
-    private void cancelHire(@Nullable Worker worker) {
+    private void undoStart(@Nullable Worker worker) {
         lock.lock();
         try {
             if (worker != null) {
-                roster.remove(worker);
+                statistics.remove(worker);
             }
             lifecycle.countOut();
             endIfDone();
@@ -174,13 +174,13 @@ final class Crew {
      * Lets a worker go, unless the count has changed since it decided to. Otherwise several idle workers could each
      * see one worker too many, and all leave.
      */
-    boolean tryRetire(Worker worker, long seen, ExitReason reason) {
+    boolean tryRemove(Worker worker, long seen, ExitReason reason) {
         lock.lock();
         try {
             if (reason == ExitReason.SHUTDOWN) {
-                strikeOff(worker, reason, lifecycle.countOut());
+                remove(worker, reason, lifecycle.countOut());
             } else if (lifecycle.tryCountOut(seen)) {
-                strikeOff(worker, reason, Lifecycle.workersOf(seen) - 1);
+                remove(worker, reason, Lifecycle.workersOf(seen) - 1);
             } else {
                 return false;
             }
@@ -190,17 +190,17 @@ final class Crew {
         }
     }
 
-    void dismissAfterException(Worker worker) {
+    void removeAfterException(Worker worker) {
         lock.lock();
         try {
-            strikeOff(worker, ExitReason.EXCEPTION, lifecycle.countOut());
+            remove(worker, ExitReason.EXCEPTION, lifecycle.countOut());
         } finally {
             lock.unlock();
         }
     }
 
-    private void strikeOff(Worker worker, ExitReason reason, int workersLeft) {
-        roster.remove(worker);
+    private void remove(Worker worker, ExitReason reason, int workersLeft) {
+        statistics.remove(worker);
         if (worker.probe != null) {
             worker.probe.exited(reason, workersLeft);
         }
@@ -209,8 +209,8 @@ final class Crew {
     /** A worker's last act: it ends the pool, or starts its own replacement, or neither. */
     void afterExit(boolean byException) {
         endIfDone();
-        if (lifecycle.phase() < Lifecycle.STOPPING && (byException || isShortHanded())) {
-            hire(null, false);
+        if (lifecycle.phase() < Lifecycle.STOPPING && (byException || hasTooFew())) {
+            start(null, false);
         }
     }
 
@@ -218,7 +218,7 @@ final class Crew {
      * A task can be queued just as the last worker leaves. The submitter queues and then reads the count; the worker
      * lowers the count and then, here, reads the queue. At least one of them sees the other.
      */
-    private boolean isShortHanded() {
+    private boolean hasTooFew() {
         int needed = pool.stockCoreTimesOut() ? 0 : coreSize;
         if (needed == 0 && !pool.stockQueue().isEmpty()) {
             needed = 1;
@@ -230,7 +230,7 @@ final class Crew {
     void wakeIdleWorkers() {
         lock.lock();
         try {
-            for (Worker worker : roster.workers) {
+            for (Worker worker : statistics.all) {
                 worker.wakeIfIdle();
             }
         } finally {
@@ -253,7 +253,7 @@ final class Crew {
             } catch (StackOverflowError overflow) {
                 Faults.latest = overflow;
             }
-            for (Worker worker : roster.workers) {
+            for (Worker worker : statistics.all) {
                 if (now) {
                     worker.interrupt();
                 } else {
@@ -274,7 +274,7 @@ final class Crew {
         SecurityManager security = securityManagersAreGone() ? null : System.getSecurityManager();
         if (security != null) {
             security.checkPermission(new RuntimePermission("modifyThread"));
-            for (Worker worker : roster.workers) {
+            for (Worker worker : statistics.all) {
                 security.checkAccess(worker.thread);
             }
         }
@@ -293,8 +293,8 @@ final class Crew {
             lock.lock();
             try {
                 if (Lifecycle.workersOf(seen) != 0) {
-                    if (!roster.workers.isEmpty()) {
-                        roster.workers.iterator().next().wakeIfIdle();
+                    if (!statistics.all.isEmpty()) {
+                        statistics.all.iterator().next().wakeIfIdle();
                     }
                     return;
                 }

@@ -7,33 +7,33 @@ import java.util.concurrent.locks.ReentrantLock;
 
 /**
  * The workers that have a thread, and the statistics that come from adding them up. Every field is guarded by the
- * crew's lock: the caller holds it to change or walk the set, and the statistics take it themselves.
+ * main lock: the caller holds it to change or walk the set, and the statistics take it themselves.
  */
-final class Roster {
-    final Set<Worker> workers = new HashSet<>();
+final class WorkerStatistics {
+    final Set<Worker> all = new HashSet<>();
 
     private final ReentrantLock lock;
     private int largestSize;
     private long completedByFormerWorkers;
 
-    Roster(ReentrantLock lock) {
+    WorkerStatistics(ReentrantLock lock) {
         this.lock = lock;
     }
 
     void add(Worker worker) {
-        workers.add(worker);
-        largestSize = Math.max(largestSize, workers.size());
+        all.add(worker);
+        largestSize = Math.max(largestSize, all.size());
     }
 
     void remove(Worker worker) {
-        workers.remove(worker);
+        all.remove(worker);
         completedByFormerWorkers += worker.completedTasks();
     }
 
     int size() {
         lock.lock();
         try {
-            return workers.size();
+            return all.size();
         } finally {
             lock.unlock();
         }
@@ -52,7 +52,7 @@ final class Roster {
         lock.lock();
         try {
             int active = 0;
-            for (Worker worker : workers) {
+            for (Worker worker : all) {
                 active += worker.isActive() ? 1 : 0;
             }
             return active;
@@ -65,7 +65,7 @@ final class Roster {
         lock.lock();
         try {
             long completed = completedByFormerWorkers;
-            for (Worker worker : workers) {
+            for (Worker worker : all) {
                 completed += worker.completedTasks();
             }
             return completed;
@@ -90,7 +90,7 @@ final class Roster {
         long completed;
         lock.lock();
         try {
-            size = workers.size();
+            size = all.size();
             active = activeWorkers();
             completed = completedTasks();
         } finally {
