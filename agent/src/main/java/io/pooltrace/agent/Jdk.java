@@ -1,6 +1,7 @@
 package io.pooltrace.agent;
 
 import io.pooltrace.agent.entry.AgentLoader;
+import io.pooltrace.capture.base.Faults;
 import java.io.IOException;
 import java.lang.instrument.Instrumentation;
 import java.nio.ByteBuffer;
@@ -57,6 +58,27 @@ public final class Jdk {
         }
         for (Class<?> type : defined) {
             Unsafe.getUnsafe().ensureClassInitialized(type);
+        }
+        try {
+            definePackages(defined);
+        } catch (InternalError | RuntimeException unknownJdk) {
+            Faults.latest = unknownJdk;
+        }
+    }
+
+    /**
+     * The JDK gives a boot class a {@code Package} only if it came from the boot path, and libraries such as Mockito count
+     * on every class having one. It looks first in the object that stands for the boot loader, so we define them there.
+     */
+    private void definePackages(List<Class<?>> types) {
+        Unsafe unsafe = Unsafe.getUnsafe();
+        ClassLoader platform = ClassLoader.getPlatformClassLoader();
+        long parent = unsafe.objectFieldOffset(platform.getClass().getSuperclass(), "parent");
+        ClassLoader boot = (ClassLoader) unsafe.getReference(platform, parent);
+        for (Class<?> type : types) {
+            if (!type.getModule().isNamed()) {
+                lang.definePackage(boot, type.getPackageName(), type.getModule());
+            }
         }
     }
 
