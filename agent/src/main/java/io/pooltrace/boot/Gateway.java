@@ -1,6 +1,7 @@
 package io.pooltrace.boot;
 
 import io.pooltrace.capture.base.JdkAccess;
+import io.pooltrace.capture.base.PublishedCount;
 import jdk.internal.misc.Unsafe;
 import org.jspecify.annotations.Nullable;
 
@@ -55,6 +56,39 @@ public final class Gateway extends JdkAccess {
     @Override
     public void putLong(Object holder, long offset, long value) {
         UNSAFE.putLong(holder, offset, value);
+    }
+
+    @Override
+    public int volatileIntAt(Object holder, long offset) {
+        return UNSAFE.getIntVolatile(holder, offset);
+    }
+
+    @Override
+    public void putVolatileInt(Object holder, long offset, int value) {
+        UNSAFE.putIntVolatile(holder, offset, value);
+    }
+
+    @Override
+    public boolean compareAndSetInt(Object holder, long offset, int expected, int value) {
+        return UNSAFE.compareAndSetInt(holder, offset, expected, value);
+    }
+
+    @Override
+    public void publishLong(Object holder, long offset, long value) {
+        if (PublishedCount.VOLATILE_IS_CHEAPER) {
+            UNSAFE.putLongVolatile(holder, offset, value);
+        } else {
+            UNSAFE.putLongRelease(holder, offset, value);
+        }
+    }
+
+    @Override
+    public Object allocate(Class<?> type) {
+        try {
+            return UNSAFE.allocateInstance(type);
+        } catch (InstantiationException notConcrete) {
+            throw new IllegalArgumentException(notConcrete);
+        }
     }
 
     @Override

@@ -31,6 +31,9 @@ public final class OurPools extends Host {
     private OurPools() {}
 
     public static void install() {
+        if (!Substitution.isPossible()) {
+            Placement.stopSubstituting("this JDK's pool lacks a field that ours needs");
+        }
         InPlace.leaveInstancesOf(TracedPool.class);
         Substitution.install(new OurPools());
     }

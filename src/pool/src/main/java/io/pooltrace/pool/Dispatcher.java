@@ -18,8 +18,8 @@ import org.jspecify.annotations.Nullable;
  * never wrapped. No lock is held while a task is offered or rejected, since queues and handlers call back into the pool.
  */
 final class Dispatcher extends Admission<Runnable> {
-    private final TracedPool pool;
-    private final Workers workers;
+    final TracedPool pool;
+    final Workers workers;
     private final Lifecycle lifecycle;
 
     Dispatcher(TracedPool pool, Workers workers) {
@@ -58,7 +58,7 @@ final class Dispatcher extends Admission<Runnable> {
 
     @Override
     protected int coreSize() {
-        return workers.coreSize;
+        return pool.stockCore();
     }
 
     @Override

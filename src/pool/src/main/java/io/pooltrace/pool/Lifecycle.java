@@ -1,47 +1,54 @@
 package io.pooltrace.pool;
 
-import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /**
- * A pool's phase and its count of workers. They share one atomic word, because each guards the other: no worker may be
+ * A pool's phase and its count of workers, kept in the superclass's {@code ctl} in the JDK's encoding: the phase in the
+ * top three bits, and the count below. They share one atomic word, because each guards the other: no worker may be
  * counted in once the pool has ended, and the pool may not end while one is counted.
  *
  * <pre>
- * RUNNING    takes tasks and runs them
- * DRAINING   after shutdown(): takes none, runs those queued
- * STOPPING   after shutdownNow(): takes none, runs none from the queue, interrupts those running
- * ENDING     no worker is left, nor a task that is owed a run; the terminated() hook is running
- * ENDED      the hook has returned
+ * RUNNING     takes tasks and runs them
+ * SHUTDOWN    after shutdown(): takes none, runs those queued
+ * STOP        after shutdownNow(): takes none, runs none from the queue, interrupts those running
+ * TIDYING     no worker is left, nor a task that is owed a run; the terminated() hook is running
+ * TERMINATED  the hook has returned
  * </pre>
  *
- * The phase only moves down this list, and may skip DRAINING or STOPPING. The count includes a worker whose thread is
+ * The phase only moves down this list, and may skip SHUTDOWN or STOP. The count includes a worker whose thread is
  * still being made, so it can be ahead of the pool size that users see.
  *
  * <p>To change either, take a {@link #snapshot}, decide from it, and pass it back. The change fails if the snapshot is
  * out of date.
  */
 final class Lifecycle {
-    static final int RUNNING = 0;
-    static final int DRAINING = 1;
-    static final int STOPPING = 2;
-    static final int ENDING = 3;
-    static final int ENDED = 4;
+    static final int RUNNING = -1;
+    static final int SHUTDOWN = 0;
+    static final int STOP = 1;
+    static final int TIDYING = 2;
+    static final int TERMINATED = 3;
 
-    private static final int PHASE_BITS = 3;
-    private static final long PHASE_MASK = (1 << PHASE_BITS) - 1;
-    private static final long ONE_WORKER = 1 << PHASE_BITS;
+    private static final int PHASE_SHIFT = 29;
 
-    private final AtomicLong word = new AtomicLong(RUNNING);
+    private final AtomicInteger word;
 
-    static int phaseOf(long snapshot) {
-        return (int) (snapshot & PHASE_MASK);
+    /** Takes the word of a pool that was constructed just now. */
+    Lifecycle(AtomicInteger word) {
+        if (word.get() != RUNNING << PHASE_SHIFT) {
+            throw new IllegalStateException("this JDK encodes a pool's state in an unknown way");
+        }
+        this.word = word;
     }
 
-    static int workersOf(long snapshot) {
-        return (int) (snapshot >> PHASE_BITS);
+    static int phaseOf(int snapshot) {
+        return snapshot >> PHASE_SHIFT;
     }
 
-    long snapshot() {
+    static int workersOf(int snapshot) {
+        return snapshot & ((1 << PHASE_SHIFT) - 1);
+    }
+
+    int snapshot() {
         return word.get();
     }
 
@@ -53,26 +60,26 @@ final class Lifecycle {
         return workersOf(snapshot());
     }
 
-    boolean tryCountIn(long snapshot) {
-        return word.compareAndSet(snapshot, snapshot + ONE_WORKER);
+    boolean tryCountIn(int snapshot) {
+        return word.compareAndSet(snapshot, snapshot + 1);
     }
 
-    boolean tryCountOut(long snapshot) {
-        return word.compareAndSet(snapshot, snapshot - ONE_WORKER);
+    boolean tryCountOut(int snapshot) {
+        return word.compareAndSet(snapshot, snapshot - 1);
     }
 
     /** Takes one worker off the count whatever the state, and gives the number left. */
     int countOut() {
-        return workersOf(word.addAndGet(-ONE_WORKER));
+        return workersOf(word.decrementAndGet());
     }
 
-    boolean tryAdvance(long snapshot, int phase) {
-        return word.compareAndSet(snapshot, (snapshot & ~PHASE_MASK) | phase);
+    boolean tryAdvance(int snapshot, int phase) {
+        return word.compareAndSet(snapshot, (phase << PHASE_SHIFT) | workersOf(snapshot));
     }
 
     /** Moves to {@code phase}, unless the pool is there or beyond. */
     void advance(int phase) {
-        long seen = snapshot();
+        int seen = snapshot();
         while (phaseOf(seen) < phase && !tryAdvance(seen, phase)) {
             seen = snapshot();
         }

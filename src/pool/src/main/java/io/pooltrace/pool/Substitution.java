@@ -20,14 +20,19 @@ public final class Substitution implements PoolAccess {
         host = value;
     }
 
-    /** Whether {@code pool} runs on our machinery. False for one handed over, and until the host has been asked. */
+    /** Whether this JDK's pool has every field that ours needs. If not, every instance is handed over. */
+    public static boolean isPossible() {
+        return PoolFields.ALL_PRESENT;
+    }
+
+    /** Whether {@code pool} runs on our machinery. False for one handed over or copied, and until the host is asked. */
     public static boolean isTakenOver(Object pool) {
-        return pool instanceof TracedPool ours && ours.ownWorkers != null;
+        return pool instanceof TracedPool ours && TracedPool.workersOf(ours) != null;
     }
 
     @Override
     public int core(Object pool) {
-        return workersOf(pool).coreSize;
+        return ((TracedPool) pool).stockCore();
     }
 
     @Override
@@ -66,6 +71,6 @@ public final class Substitution implements PoolAccess {
     }
 
     private static Workers workersOf(Object pool) {
-        return Objects.requireNonNull(((TracedPool) pool).ownWorkers);
+        return Objects.requireNonNull(TracedPool.workersOf((TracedPool) pool));
     }
 }

@@ -12,32 +12,31 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A {@code ThreadPoolExecutor} with its own run state, workers and termination, which reports each decision it takes.
+ * A {@code ThreadPoolExecutor} with its own admission, workers and run loop, which reports each decision it takes.
  *
- * <p>The superclass never starts a thread. It checks arguments, so exceptions are those of the running JDK, and it
- * holds the settings, so a library that swaps one by reflection is obeyed. The core size is the exception: raising the
- * superclass's would start stock workers on our queue.
+ * <p>All its state is the superclass's. It overrides only the methods that would start a stock worker or have something
+ * to report. The superclass checks arguments, so exceptions are those of the running JDK.
  *
  * <p>The agent puts this class beneath the application's own subclasses. Hence it adds no method that they could
  * override, and calls an overridable one only where the JDK does. Such a subclass cannot be changed back, so the {@link
- * Host} may hand an instance over to the stock implementation, and then every method here just calls its super.
+ * Host} may hand an instance over to the stock implementation, and then every method here just calls its super. The
+ * same goes for a copy made field by field, such as Mockito's spy, and for an instance whose constructor never ran.
  */
 public class TracedPool extends ThreadPoolExecutor {
-    // Both are null in a pool that was handed over.
-    final @Nullable Workers ownWorkers;
+    /** Null in a pool that was handed over. In a copy it still serves the original. */
     private final @Nullable Dispatcher ownDispatcher;
 
     public TracedPool(int core, int max, long keepAlive, TimeUnit unit, BlockingQueue<Runnable> queue) {
         super(core, max, keepAlive, unit, queue);
-        ownWorkers = workersIfTakenOver();
-        ownDispatcher = dispatcherTracedByHost();
+        ownDispatcher = dispatcherIfTakenOver();
+        traceIfTakenOver();
     }
 
     public TracedPool(
             int core, int max, long keepAlive, TimeUnit unit, BlockingQueue<Runnable> queue, ThreadFactory factory) {
         super(core, max, keepAlive, unit, queue, factory);
-        ownWorkers = workersIfTakenOver();
-        ownDispatcher = dispatcherTracedByHost();
+        ownDispatcher = dispatcherIfTakenOver();
+        traceIfTakenOver();
     }
 
     public TracedPool(
@@ -48,8 +47,8 @@ public class TracedPool extends ThreadPoolExecutor {
             BlockingQueue<Runnable> queue,
             RejectedExecutionHandler handler) {
         super(core, max, keepAlive, unit, queue, handler);
-        ownWorkers = workersIfTakenOver();
-        ownDispatcher = dispatcherTracedByHost();
+        ownDispatcher = dispatcherIfTakenOver();
+        traceIfTakenOver();
     }
 
     public TracedPool(
@@ -61,29 +60,30 @@ public class TracedPool extends ThreadPoolExecutor {
             ThreadFactory factory,
             RejectedExecutionHandler handler) {
         super(core, max, keepAlive, unit, queue, factory, handler);
-        ownWorkers = workersIfTakenOver();
-        ownDispatcher = dispatcherTracedByHost();
+        ownDispatcher = dispatcherIfTakenOver();
+        traceIfTakenOver();
     }
 
-    private @Nullable Workers workersIfTakenOver() {
+    private @Nullable Dispatcher dispatcherIfTakenOver() {
+        Dispatcher dispatcher = null;
         try {
-            return Substitution.host.takesOver(this) ? new Workers(this, super.getCorePoolSize()) : null;
-        } catch (Throwable fault) {
-            Faults.latest = fault;
-            return null;
-        }
-    }
-
-    private @Nullable Dispatcher dispatcherTracedByHost() {
-        if (ownWorkers == null) {
-            return null;
-        }
-        try {
-            openPoolProbe(ownWorkers, Substitution.host.originOf(this));
+            if (Substitution.host.takesOver(this) && PoolFields.ALL_PRESENT) {
+                dispatcher = new Dispatcher(this, new Workers(this));
+            }
         } catch (Throwable fault) {
             Faults.latest = fault;
         }
-        return new Dispatcher(this, ownWorkers);
+        return dispatcher;
+    }
+
+    private void traceIfTakenOver() {
+        try {
+            if (ownDispatcher != null) {
+                openPoolProbe(ownDispatcher.workers, Substitution.host.originOf(this));
+            }
+        } catch (Throwable fault) {
+            Faults.latest = fault;
+        }
     }
 
     private void openPoolProbe(Workers workers, @Nullable Origin origin) {
@@ -92,35 +92,50 @@ public class TracedPool extends ThreadPoolExecutor {
         }
     }
 
+    /** Null if this instance runs on the stock implementation. So is the next. */
+    @SuppressWarnings("ReferenceEquality")
+    private @Nullable Dispatcher dispatcher() {
+        return ownDispatcher != null && ownDispatcher.pool == this ? ownDispatcher : null;
+    }
+
+    /** Static, because a mock would record a call to an instance method that is not private. */
+    static @Nullable Workers workersOf(TracedPool pool) {
+        Dispatcher dispatcher = pool.dispatcher();
+        return dispatcher == null ? null : dispatcher.workers;
+    }
+
     // Tasks
 
     @Override
     public void execute(Runnable task) {
-        if (ownDispatcher == null || task == null) {
+        Dispatcher dispatcher = dispatcher();
+        if (dispatcher == null || task == null) {
             super.execute(task);
         } else {
-            ownDispatcher.submit(task);
+            dispatcher.submit(task);
         }
     }
 
     @Override
     public boolean remove(Runnable task) {
-        if (ownWorkers == null || ownDispatcher == null) {
+        Dispatcher dispatcher = dispatcher();
+        if (dispatcher == null) {
             return super.remove(task);
         }
-        boolean removed = ownDispatcher.remove(task);
-        ownWorkers.endIfDone();
+        boolean removed = dispatcher.remove(task);
+        dispatcher.workers.terminateIfDone();
         return removed;
     }
 
     @Override
     public void purge() {
-        if (ownWorkers == null || ownDispatcher == null) {
+        Dispatcher dispatcher = dispatcher();
+        if (dispatcher == null) {
             super.purge();
             return;
         }
-        ownDispatcher.removeCancelled();
-        ownWorkers.endIfDone();
+        dispatcher.removeCancelled();
+        dispatcher.workers.terminateIfDone();
     }
 
     /** If {@code afterExecute} throws after a task that did not, it is called again with that exception, as in the JDK. */
@@ -139,161 +154,163 @@ public class TracedPool extends ThreadPoolExecutor {
 
     @Override
     public void shutdown() {
-        if (ownWorkers == null) {
+        Workers workers = workersOf(this);
+        if (workers == null) {
             super.shutdown();
             return;
         }
-        ownWorkers.shutDown(false);
-        ownWorkers.endIfDone();
+        workers.shutDown(false);
+        workers.terminateIfDone();
     }
 
     @Override
     public List<Runnable> shutdownNow() {
-        if (ownWorkers == null || ownDispatcher == null) {
+        Dispatcher dispatcher = dispatcher();
+        if (dispatcher == null) {
             return super.shutdownNow();
         }
+        Workers workers = dispatcher.workers;
         List<Runnable> unrun;
         // Held across both steps, so that the pool cannot end with tasks still in its queue.
-        ownWorkers.lock.lock();
+        workers.lock();
         try {
-            ownWorkers.shutDown(true);
-            unrun = ownDispatcher.removeAll();
+            workers.shutDown(true);
+            unrun = dispatcher.removeAll();
         } finally {
-            ownWorkers.lock.unlock();
+            workers.unlock();
         }
-        ownWorkers.endIfDone();
+        workers.terminateIfDone();
         return unrun;
-    }
-
-    @Override
-    public boolean isShutdown() {
-        return ownWorkers == null ? super.isShutdown() : ownWorkers.lifecycle.phase() != Lifecycle.RUNNING;
-    }
-
-    @Override
-    public boolean isTerminating() {
-        if (ownWorkers == null) {
-            return super.isTerminating();
-        }
-        int phase = ownWorkers.lifecycle.phase();
-        return phase != Lifecycle.RUNNING && phase != Lifecycle.ENDED;
-    }
-
-    @Override
-    public boolean isTerminated() {
-        return ownWorkers == null ? super.isTerminated() : ownWorkers.lifecycle.phase() == Lifecycle.ENDED;
-    }
-
-    @Override
-    public boolean awaitTermination(long timeout, TimeUnit unit) throws InterruptedException {
-        return ownWorkers == null ? super.awaitTermination(timeout, unit) : ownWorkers.awaitEnd(unit.toNanos(timeout));
     }
 
     void runTerminatedHook() {
         terminated();
     }
 
-    // Settings
+    // Settings. Where the superclass's setter takes the main lock to wake idle workers, we take it first. They leave
+    // under that lock, so the new setting is reported before the exits that it causes.
 
-    @Override
-    public int getCorePoolSize() {
-        return ownWorkers == null ? super.getCorePoolSize() : ownWorkers.coreSize;
-    }
-
+    /** The superclass's setter would start stock workers. */
     @Override
     public void setCorePoolSize(int core) {
-        if (ownWorkers == null) {
+        Workers workers = workersOf(this);
+        if (workers == null) {
             super.setCorePoolSize(core);
             return;
         }
-        int growth;
-        // Excludes the maximum's setter, so that a size passed on for the superclass to refuse is refused.
-        synchronized (ownWorkers) {
-            // The superclass's core size only ever falls, which starts nothing and keeps it within the maximum.
-            if (core < super.getCorePoolSize() || core > stockMax()) {
-                super.setCorePoolSize(core);
-            }
-            growth = core - ownWorkers.coreSize;
-            ownWorkers.coreSize = core;
+        if (core < 0 || core > stockMax()) {
+            // Throws in the JDK's words. Our superclass might accept the size, if the maximum was raised just now.
+            PoolFields.blankPool().setCorePoolSize(core);
         }
-        boolean tooMany = ownWorkers.lifecycle.workers() > core;
-        afterPoolSetting(growth != 0, tooMany);
-        if (growth > 0 && !tooMany) {
-            ownWorkers.startForQueuedTasks(growth);
+        int growth = core - stockCore();
+        PoolFields.setCoreSize(this, core);
+        reportSetting(workers, growth != 0);
+        if (workers.lifecycle.workers() > core) {
+            workers.wakeIdleWorkers();
+        } else if (growth > 0) {
+            workers.startForQueuedTasks(growth);
         }
     }
 
     @Override
     public void setMaximumPoolSize(int max) {
-        if (ownWorkers == null) {
+        Workers workers = workersOf(this);
+        if (workers == null) {
             super.setMaximumPoolSize(max);
             return;
         }
         int before = stockMax();
-        synchronized (ownWorkers) {
-            if (max < ownWorkers.coreSize) {
-                refuseSizes(ownWorkers.coreSize, max);
-            }
+        boolean locked = lockIf(workers, workers.lifecycle.workers() > max);
+        try {
             super.setMaximumPoolSize(max);
+            reportSetting(workers, max != before);
+        } finally {
+            unlockIf(workers, locked);
         }
-        afterPoolSetting(max != before, ownWorkers.lifecycle.workers() > max);
-    }
-
-    /** Always throws. The superclass does not know our core size, but its constructor refuses in the setter's words. */
-    private void refuseSizes(int core, int max) {
-        new ThreadPoolExecutor(core, max, 0, TimeUnit.SECONDS, stockQueue(), super.getThreadFactory());
     }
 
     @Override
     public void setKeepAliveTime(long time, TimeUnit unit) {
+        Workers workers = workersOf(this);
+        if (workers == null || unit == null) {
+            super.setKeepAliveTime(time, unit);
+            return;
+        }
         long beforeNanos = stockKeepAliveNanos();
-        super.setKeepAliveTime(time, unit);
-        afterPoolSetting(unit.toNanos(time) != beforeNanos, unit.toNanos(time) < beforeNanos);
+        boolean locked = lockIf(workers, unit.toNanos(time) < beforeNanos);
+        try {
+            super.setKeepAliveTime(time, unit);
+            reportSetting(workers, unit.toNanos(time) != beforeNanos);
+        } finally {
+            unlockIf(workers, locked);
+        }
     }
 
     @Override
     public void allowCoreThreadTimeOut(boolean allow) {
+        Workers workers = workersOf(this);
+        if (workers == null) {
+            super.allowCoreThreadTimeOut(allow);
+            return;
+        }
         boolean before = stockCoreTimesOut();
-        super.allowCoreThreadTimeOut(allow);
-        afterPoolSetting(allow != before, allow && !before);
+        boolean locked = lockIf(workers, allow && !before);
+        try {
+            super.allowCoreThreadTimeOut(allow);
+            reportSetting(workers, allow != before);
+        } finally {
+            unlockIf(workers, locked);
+        }
     }
 
     @Override
     @SuppressWarnings("ReferenceEquality")
     public void setRejectedExecutionHandler(RejectedExecutionHandler handler) {
-        RejectedExecutionHandler before = stockHandler();
+        Workers workers = workersOf(this);
+        boolean changed = workers != null && handler != stockHandler();
         super.setRejectedExecutionHandler(handler);
-        afterPoolSetting(handler != before, false);
+        if (workers != null) {
+            reportSetting(workers, changed);
+        }
     }
 
-    private void afterPoolSetting(boolean changed, boolean concernsIdleWorkers) {
-        if (ownWorkers == null) {
-            return;
+    private static boolean lockIf(Workers workers, boolean wakesWorkers) {
+        if (wakesWorkers) {
+            workers.lock();
         }
+        return wakesWorkers;
+    }
+
+    private static void unlockIf(Workers workers, boolean locked) {
+        if (locked) {
+            workers.unlock();
+        }
+    }
+
+    private static void reportSetting(Workers workers, boolean changed) {
         try {
-            if (changed && ownWorkers.probe != null) {
-                ownWorkers.probe.reconfigured();
+            if (changed && workers.probe != null) {
+                workers.probe.reconfigured();
             }
         } catch (StackOverflowError overflow) {
             Faults.latest = overflow;
-        }
-        if (concernsIdleWorkers) {
-            ownWorkers.wakeIdleWorkers();
         }
     }
 
     @Override
     public boolean prestartCoreThread() {
-        return ownWorkers == null ? super.prestartCoreThread() : ownWorkers.start(null, true);
+        Workers workers = workersOf(this);
+        return workers == null ? super.prestartCoreThread() : workers.start(null, true);
     }
 
     @Override
     public int prestartAllCoreThreads() {
-        if (ownWorkers == null) {
+        Workers workers = workersOf(this);
+        if (workers == null) {
             return super.prestartAllCoreThreads();
         }
         int started = 0;
-        while (ownWorkers.start(null, true)) {
+        while (workers.start(null, true)) {
             started++;
         }
         return started;
@@ -303,6 +320,10 @@ public class TracedPool extends ThreadPoolExecutor {
 
     BlockingQueue<Runnable> stockQueue() {
         return super.getQueue();
+    }
+
+    int stockCore() {
+        return super.getCorePoolSize();
     }
 
     int stockMax() {
@@ -321,41 +342,12 @@ public class TracedPool extends ThreadPoolExecutor {
         return super.getRejectedExecutionHandler();
     }
 
-    // Statistics
-
-    @Override
-    public int getPoolSize() {
-        return ownWorkers == null ? super.getPoolSize() : ownWorkers.statistics.size();
-    }
-
-    @Override
-    public int getLargestPoolSize() {
-        return ownWorkers == null ? super.getLargestPoolSize() : ownWorkers.statistics.largestSize();
-    }
-
-    @Override
-    public int getActiveCount() {
-        return ownWorkers == null ? super.getActiveCount() : ownWorkers.statistics.activeWorkers();
-    }
-
-    @Override
-    public long getCompletedTaskCount() {
-        return ownWorkers == null ? super.getCompletedTaskCount() : ownWorkers.statistics.completedTasks();
-    }
-
-    @Override
-    public long getTaskCount() {
-        return ownWorkers == null ? super.getTaskCount() : ownWorkers.statistics.knownTasks(stockQueue());
-    }
-
-    /** Word for word the stock pool's, since it ends up in exception messages. */
+    /** Under the stock class's name, since it ends up in exception messages. */
     @Override
     public String toString() {
-        if (ownWorkers == null) {
-            return super.toString();
-        }
-        Class<?> shown = getClass() == TracedPool.class ? ThreadPoolExecutor.class : getClass();
-        String statistics = ownWorkers.statistics.describe(ownWorkers.lifecycle, stockQueue());
-        return shown.getName() + "@" + Integer.toHexString(hashCode()) + "[" + statistics + "]";
+        String text = super.toString();
+        return getClass() == TracedPool.class
+                ? ThreadPoolExecutor.class.getName() + text.substring(text.indexOf('@'))
+                : text;
     }
 }

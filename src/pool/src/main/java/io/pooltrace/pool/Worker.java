@@ -1,12 +1,12 @@
 package io.pooltrace.pool;
 
 import io.pooltrace.capture.WorkerProbe;
-import io.pooltrace.capture.base.PublishedCount;
 import io.pooltrace.capture.model.ExitReason;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.ReentrantLock;
+import java.util.concurrent.locks.AbstractQueuedSynchronizer;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,8 +14,8 @@ import org.jspecify.annotations.Nullable;
  * worker is "core" by birth. Whichever finds the pool above its core size waits with a time limit.
  *
  * <p>An idle worker is blocked inside the user's queue, so the only way to tell it of a shutdown or a new setting is an
- * interrupt. That interrupt must never hit a task. The {@link #busy} lock keeps the two apart: the worker holds it
- * around tasks, and others interrupt only while they hold it. A busy worker that is passed over misses nothing, since
+ * interrupt. That interrupt must never hit a task. The lock of {@link #stock} keeps the two apart: the worker
+ * holds it around tasks, and others interrupt only while they hold it. A busy worker that is passed over misses nothing, since
  * it reads the pool's state after it lets go of the lock and before it blocks.
  *
  * <p>While tasks are ready the worker keeps the lock from one to the next, and so pays for no atomic update of its own.
@@ -32,13 +32,9 @@ final class Worker implements Runnable {
     private final TracedPool pool;
     private final Workers workers;
     private final Lifecycle lifecycle;
-    private final ReentrantLock busy = new SureLock();
 
-    /** Written by the worker alone, read by anyone who asks for statistics. */
-    private final PublishedCount completed = new PublishedCount();
-
-    /** Set by the worker as it begins. Until then it counts as active and is never interrupted. */
-    private volatile boolean begun;
+    /** Stands for this worker in the superclass's set, and is its lock and its count of completed tasks. */
+    final AbstractQueuedSynchronizer stock;
 
     /** Set by the creator before the worker joins the pool, and published by the main lock. */
     @Nullable
@@ -49,6 +45,7 @@ final class Worker implements Runnable {
     WorkerProbe probe;
 
     private @Nullable Runnable firstTask;
+    private boolean busy;
     private @Nullable BlockingQueue<Runnable> examinedQueue;
     private boolean mayPoll;
 
@@ -57,6 +54,7 @@ final class Worker implements Runnable {
         this.workers = workers;
         this.lifecycle = workers.lifecycle;
         this.firstTask = firstTask;
+        this.stock = PoolFields.newWorker(pool, firstTask);
     }
 
     @Override
@@ -81,10 +79,12 @@ final class Worker implements Runnable {
         if (workers.probe != null) {
             probe = workers.probe.workerOn(ownThread());
         }
+        PoolFields.clearFirstTask(stock);
+        // Until now it counted as active and was never interrupted.
+        stock.release(1);
         if (firstTask != null) {
-            busy.lock();
+            becomeBusy();
         }
-        begun = true;
     }
 
     private Thread ownThread() {
@@ -100,7 +100,7 @@ final class Worker implements Runnable {
             if (task == null) {
                 return false;
             }
-            busy.lock();
+            becomeBusy();
         }
         runTask(task);
         return true;
@@ -113,10 +113,10 @@ final class Worker implements Runnable {
             firstTask = null;
             return first;
         }
-        long seen = lifecycle.snapshot();
-        boolean wanted = Lifecycle.phaseOf(seen) < Lifecycle.STOPPING && Lifecycle.workersOf(seen) <= pool.stockMax();
+        int seen = lifecycle.snapshot();
+        boolean wanted = Lifecycle.phaseOf(seen) < Lifecycle.STOP && Lifecycle.workersOf(seen) <= pool.stockMax();
         BlockingQueue<Runnable> queue = pool.stockQueue();
-        return wanted && busy.isHeldByCurrentThread() && mayPoll(queue) ? queue.poll() : null;
+        return wanted && busy && mayPoll(queue) ? queue.poll() : null;
     }
 
     /**
@@ -136,8 +136,21 @@ final class Worker implements Runnable {
         if (probe != null) {
             probe.waiting();
         }
-        if (busy.isHeldByCurrentThread()) {
-            busy.unlock();
+        if (busy) {
+            busy = false;
+            stock.release(1);
+        }
+    }
+
+    /** With the heap full, queueing for the lock can fail as in {@link Workers#lock}, and the task in hand be lost. */
+    private void becomeBusy() {
+        while (!busy) {
+            try {
+                stock.acquire(1);
+                busy = true;
+            } catch (OutOfMemoryError cannotQueue) {
+                LockSupport.parkNanos(Workers.LOCK_RETRY_NANOS);
+            }
         }
     }
 
@@ -145,8 +158,8 @@ final class Worker implements Runnable {
     private @Nullable Runnable awaitTask() {
         boolean timedOut = false;
         while (true) {
-            long seen = lifecycle.snapshot();
-            boolean spare = pool.stockCoreTimesOut() || Lifecycle.workersOf(seen) > workers.coreSize;
+            int seen = lifecycle.snapshot();
+            boolean spare = pool.stockCoreTimesOut() || Lifecycle.workersOf(seen) > pool.stockCore();
             ExitReason reason = reasonToLeave(seen, spare && timedOut);
             if (reason != null) {
                 if (workers.tryRemove(this, seen, reason)) {
@@ -168,7 +181,7 @@ final class Worker implements Runnable {
     }
 
     /** Only {@code isEmpty} can say that the queue is empty: a delay queue holds tasks that a poll does not give. */
-    private @Nullable ExitReason reasonToLeave(long seen, boolean keepAliveRanOut) {
+    private @Nullable ExitReason reasonToLeave(int seen, boolean keepAliveRanOut) {
         if (!workers.hasWorkAhead(seen)) {
             return ExitReason.SHUTDOWN;
         }
@@ -201,7 +214,7 @@ final class Worker implements Runnable {
             }
             throw thrown;
         } finally {
-            completed.publish(completed.getPlain() + 1);
+            PoolFields.countCompleted(stock);
         }
     }
 
@@ -210,44 +223,11 @@ final class Worker implements Runnable {
      * in case the interrupt just cleared was that of {@code shutdownNow}.
      */
     private void settleInterrupt(Thread current) {
-        if (lifecycle.phase() < Lifecycle.STOPPING) {
+        if (lifecycle.phase() < Lifecycle.STOP) {
             Thread.interrupted();
         }
-        if (lifecycle.phase() >= Lifecycle.STOPPING && !current.isInterrupted()) {
+        if (lifecycle.phase() >= Lifecycle.STOP && !current.isInterrupted()) {
             current.interrupt();
         }
-    }
-
-    // Other threads call the rest, holding the main lock.
-
-    /** Makes it look at the pool's state again, unless it is running a task, which may be the caller. */
-    void wakeIfIdle() {
-        if (begun && !busy.isHeldByCurrentThread() && busy.tryLock()) {
-            try {
-                interrupt();
-            } finally {
-                busy.unlock();
-            }
-        }
-    }
-
-    void interrupt() {
-        try {
-            if (begun && thread != null && !thread.isInterrupted()) {
-                thread.interrupt();
-            }
-        } catch (SecurityException refused) {
-            if (Workers.securityManagersAreGone()) {
-                throw refused;
-            }
-        }
-    }
-
-    boolean isActive() {
-        return !begun || busy.isLocked();
-    }
-
-    long completedTasks() {
-        return completed.get();
     }
 }

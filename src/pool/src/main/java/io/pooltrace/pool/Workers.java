@@ -5,7 +5,10 @@ import io.pooltrace.capture.Submissions;
 import io.pooltrace.capture.WorkerProbe;
 import io.pooltrace.capture.base.Faults;
 import io.pooltrace.capture.model.ExitReason;
+import java.util.Set;
+import java.util.concurrent.locks.AbstractQueuedSynchronizer;
 import java.util.concurrent.locks.Condition;
+import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
@@ -18,40 +21,63 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A worker leaves in one step under the lock, which includes its report. So the pool's end, also under the lock, is
  * reported after every exit.
+ *
+ * <p>The count, the lock and the set are the superclass's, and its rules for them are kept. So the JDK's own workers can
+ * serve beside ours, as they do when a library calls the private {@code addWorker}.
  */
 final class Workers {
-    /** The JDK's pool keeps its count in 29 bits, and reads a limit modulo that. */
-    private static final int LIMIT_MASK = (1 << 29) - 1;
+    static final long LOCK_RETRY_NANOS = 100_000;
 
     private static final int FIRST_JAVA_WITHOUT_SECURITY_MANAGER = 24;
 
-    final Lifecycle lifecycle = new Lifecycle();
-
-    /** Reentrant, so that the {@code terminated} hook can ask for statistics. Never taken for an ordinary task. */
-    final ReentrantLock lock = new SureLock();
-
-    final WorkerStatistics statistics = new WorkerStatistics(lock);
-
-    /** Written by the pool's setter. The other settings stay in the superclass; {@link TracedPool} says why. */
-    volatile int coreSize;
+    final Lifecycle lifecycle;
 
     /** Set while the pool is constructed, and published with it. Null if the pool is not traced. */
     @Nullable
     PoolProbe probe;
 
     private final TracedPool pool;
-    private final Condition ended = lock.newCondition();
 
-    Workers(TracedPool pool, int coreSize) {
+    /** Never taken for an ordinary task. */
+    private final ReentrantLock mainLock;
+
+    private final Condition termination;
+
+    /** The stock workers that have a thread. Guarded by the main lock. */
+    private final Set<AbstractQueuedSynchronizer> all;
+
+    Workers(TracedPool pool) {
         this.pool = pool;
-        this.coreSize = coreSize;
+        lifecycle = new Lifecycle(PoolFields.ctl(pool));
+        mainLock = PoolFields.mainLock(pool);
+        termination = PoolFields.termination(pool);
+        all = PoolFields.workers(pool);
+    }
+
+    /**
+     * Takes the main lock, even with the heap full. On JDK 17 a thread allocates in order to queue for a lock, and a
+     * dying worker that failed there would stay counted for good: the pool would neither replace it nor terminate.
+     */
+    @SuppressWarnings("LockNotBeforeTry")
+    void lock() {
+        try {
+            mainLock.lock();
+        } catch (OutOfMemoryError cannotQueue) {
+            while (!mainLock.tryLock()) {
+                LockSupport.parkNanos(LOCK_RETRY_NANOS);
+            }
+        }
+    }
+
+    void unlock() {
+        mainLock.unlock();
     }
 
     /** Whether a worker could still be given a task from the queue. */
-    boolean hasWorkAhead(long seen) {
+    boolean hasWorkAhead(int seen) {
         int phase = Lifecycle.phaseOf(seen);
         return phase == Lifecycle.RUNNING
-                || (phase == Lifecycle.DRAINING && !pool.stockQueue().isEmpty());
+                || (phase == Lifecycle.SHUTDOWN && !pool.stockQueue().isEmpty());
     }
 
     // Joining
@@ -94,9 +120,10 @@ final class Workers {
     /** Gives the count with the new worker in it, or 0 if there is no place for one. */
     private int countIn(boolean bringsTask, boolean belowCore) {
         while (true) {
-            long seen = lifecycle.snapshot();
+            int seen = lifecycle.snapshot();
             boolean allowed = bringsTask ? Lifecycle.phaseOf(seen) == Lifecycle.RUNNING : hasWorkAhead(seen);
-            int limit = (belowCore ? coreSize : pool.stockMax()) & LIMIT_MASK;
+            // As in the JDK, a limit is cut to the bits that the count has.
+            int limit = Lifecycle.workersOf(belowCore ? pool.stockCore() : pool.stockMax());
             if (!allowed || Lifecycle.workersOf(seen) >= limit) {
                 return 0;
             }
@@ -107,19 +134,21 @@ final class Workers {
     }
 
     private boolean add(Worker worker, Thread thread, boolean bringsTask) {
-        lock.lock();
+        lock();
         try {
-            if (lifecycle.phase() > (bringsTask ? Lifecycle.RUNNING : Lifecycle.DRAINING)) {
+            if (lifecycle.phase() > (bringsTask ? Lifecycle.RUNNING : Lifecycle.SHUTDOWN)) {
                 return false;
             }
             if (thread.getState() != Thread.State.NEW) {
                 throw new IllegalThreadStateException();
             }
             worker.thread = thread;
-            statistics.add(worker);
+            PoolFields.setThread(worker.stock, thread);
+            all.add(worker.stock);
+            PoolFields.raiseLargestSize(pool, all.size());
             return true;
         } finally {
-            lock.unlock();
+            unlock();
         }
     }
 
@@ -156,15 +185,15 @@ final class Workers {
     }
 
     private void undoStart(@Nullable Worker worker) {
-        lock.lock();
+        lock();
         try {
             if (worker != null) {
-                statistics.remove(worker);
+                all.remove(worker.stock);
             }
             lifecycle.countOut();
-            endIfDone();
+            terminateIfDone();
         } finally {
-            lock.unlock();
+            unlock();
         }
     }
 
@@ -174,8 +203,8 @@ final class Workers {
      * Lets a worker go, unless the count has changed since it decided to. Otherwise several idle workers could each
      * see one worker too many, and all leave.
      */
-    boolean tryRemove(Worker worker, long seen, ExitReason reason) {
-        lock.lock();
+    boolean tryRemove(Worker worker, int seen, ExitReason reason) {
+        lock();
         try {
             if (reason == ExitReason.SHUTDOWN) {
                 remove(worker, reason, lifecycle.countOut());
@@ -186,21 +215,22 @@ final class Workers {
             }
             return true;
         } finally {
-            lock.unlock();
+            unlock();
         }
     }
 
     void removeAfterException(Worker worker) {
-        lock.lock();
+        lock();
         try {
             remove(worker, ExitReason.EXCEPTION, lifecycle.countOut());
         } finally {
-            lock.unlock();
+            unlock();
         }
     }
 
     private void remove(Worker worker, ExitReason reason, int workersLeft) {
-        statistics.remove(worker);
+        all.remove(worker.stock);
+        PoolFields.addCompleted(pool, PoolFields.completed(worker.stock));
         if (worker.probe != null) {
             worker.probe.exited(reason, workersLeft);
         }
@@ -208,8 +238,8 @@ final class Workers {
 
     /** A worker's last act: it ends the pool, or starts its own replacement, or neither. */
     void afterExit(boolean byException) {
-        endIfDone();
-        if (lifecycle.phase() < Lifecycle.STOPPING && (byException || hasTooFew())) {
+        terminateIfDone();
+        if (lifecycle.phase() < Lifecycle.STOP && (byException || hasTooFew())) {
             start(null, false);
         }
     }
@@ -219,7 +249,7 @@ final class Workers {
      * lowers the count and then, here, reads the queue. At least one of them sees the other.
      */
     private boolean hasTooFew() {
-        int needed = pool.stockCoreTimesOut() ? 0 : coreSize;
+        int needed = pool.stockCoreTimesOut() ? 0 : pool.stockCore();
         if (needed == 0 && !pool.stockQueue().isEmpty()) {
             needed = 1;
         }
@@ -228,24 +258,48 @@ final class Workers {
 
     /** Makes every idle worker read the settings and the phase again. */
     void wakeIdleWorkers() {
-        lock.lock();
+        lock();
         try {
-            for (Worker worker : statistics.all) {
-                worker.wakeIfIdle();
+            for (AbstractQueuedSynchronizer worker : all) {
+                wakeIfIdle(worker);
             }
         } finally {
-            lock.unlock();
+            unlock();
+        }
+    }
+
+    /** Makes it look at the pool's state again, unless it is running a task, which may be the caller. */
+    private static void wakeIfIdle(AbstractQueuedSynchronizer worker) {
+        if (PoolFields.tryLock(worker)) {
+            try {
+                interrupt(worker);
+            } finally {
+                worker.release(1);
+            }
+        }
+    }
+
+    private static void interrupt(AbstractQueuedSynchronizer worker) {
+        Thread thread = PoolFields.thread(worker);
+        try {
+            if (PoolFields.hasBegun(worker) && !thread.isInterrupted()) {
+                thread.interrupt();
+            }
+        } catch (SecurityException refused) {
+            if (securityManagersAreGone()) {
+                throw refused;
+            }
         }
     }
 
     // Ending
 
-    /** Moves to DRAINING or, if {@code now}, to STOPPING. The caller follows it with {@link #endIfDone}. */
+    /** Moves to SHUTDOWN or, if {@code now}, to STOP. The caller follows it with {@link #terminateIfDone}. */
     void shutDown(boolean now) {
-        lock.lock();
+        lock();
         try {
             checkMayShutDown();
-            lifecycle.advance(now ? Lifecycle.STOPPING : Lifecycle.DRAINING);
+            lifecycle.advance(now ? Lifecycle.STOP : Lifecycle.SHUTDOWN);
             try {
                 if (probe != null) {
                     probe.shutDown(now);
@@ -253,19 +307,19 @@ final class Workers {
             } catch (StackOverflowError overflow) {
                 Faults.latest = overflow;
             }
-            for (Worker worker : statistics.all) {
+            for (AbstractQueuedSynchronizer worker : all) {
                 if (now) {
-                    worker.interrupt();
+                    interrupt(worker);
                 } else {
-                    worker.wakeIfIdle();
+                    wakeIfIdle(worker);
                 }
             }
         } finally {
-            lock.unlock();
+            unlock();
         }
     }
 
-    static boolean securityManagersAreGone() {
+    private static boolean securityManagersAreGone() {
         return Runtime.version().feature() >= FIRST_JAVA_WITHOUT_SECURITY_MANAGER;
     }
 
@@ -274,8 +328,8 @@ final class Workers {
         SecurityManager security = securityManagersAreGone() ? null : System.getSecurityManager();
         if (security != null) {
             security.checkPermission(new RuntimePermission("modifyThread"));
-            for (Worker worker : statistics.all) {
-                security.checkAccess(worker.thread);
+            for (AbstractQueuedSynchronizer worker : all) {
+                security.checkAccess(PoolFields.thread(worker));
             }
         }
     }
@@ -284,31 +338,31 @@ final class Workers {
      * Call after anything that may have removed a shut-down pool's last task or worker. Workers can still be blocked on
      * the empty queue then. One is woken, and calls this as it leaves, which wakes the next.
      */
-    void endIfDone() {
+    void terminateIfDone() {
         while (true) {
-            long seen = lifecycle.snapshot();
-            if (Lifecycle.phaseOf(seen) >= Lifecycle.ENDING || hasWorkAhead(seen)) {
+            int seen = lifecycle.snapshot();
+            if (Lifecycle.phaseOf(seen) >= Lifecycle.TIDYING || hasWorkAhead(seen)) {
                 return;
             }
-            lock.lock();
+            lock();
             try {
                 if (Lifecycle.workersOf(seen) != 0) {
-                    if (!statistics.all.isEmpty()) {
-                        statistics.all.iterator().next().wakeIfIdle();
+                    if (!all.isEmpty()) {
+                        wakeIfIdle(all.iterator().next());
                     }
                     return;
                 }
-                if (lifecycle.tryAdvance(seen, Lifecycle.ENDING)) {
-                    end();
+                if (lifecycle.tryAdvance(seen, Lifecycle.TIDYING)) {
+                    terminate();
                     return;
                 }
             } finally {
-                lock.unlock();
+                unlock();
             }
         }
     }
 
-    private void end() {
+    private void terminate() {
         try {
             pool.runTerminatedHook();
         } finally {
@@ -319,22 +373,9 @@ final class Workers {
             } catch (StackOverflowError overflow) {
                 Faults.latest = overflow;
             }
-            lifecycle.advance(Lifecycle.ENDED);
-            ended.signalAll();
+            lifecycle.advance(Lifecycle.TERMINATED);
+            termination.signalAll();
             Substitution.host.release(pool);
-        }
-    }
-
-    boolean awaitEnd(long timeoutNanos) throws InterruptedException {
-        lock.lock();
-        try {
-            long leftNanos = timeoutNanos;
-            while (lifecycle.phase() != Lifecycle.ENDED && leftNanos > 0) {
-                leftNanos = ended.awaitNanos(leftNanos);
-            }
-            return lifecycle.phase() == Lifecycle.ENDED;
-        } finally {
-            lock.unlock();
         }
     }
 }

@@ -6,8 +6,9 @@
  *   <li>{@link io.pooltrace.pool.Admission}: where a new task goes.
  *   <li>{@code Lifecycle}: the run state and the count of workers.
  *   <li>{@code Worker}: what one thread does, and when it gives up.
- *   <li>{@code Workers}: how workers join and leave, and how the pool ends. {@code WorkerStatistics} adds up their statistics.
+ *   <li>{@code Workers}: how workers join and leave, and how the pool ends.
  *   <li>{@code Dispatcher}: tasks on their way into the queue, or out of it unrun.
+ *   <li>{@code PoolFields}: the superclass's private fields, which hold all of that state.
  *   <li>{@link io.pooltrace.pool.TracedPool}: the JDK's API over those parts.
  *   <li>{@link io.pooltrace.pool.Substitution} and {@link io.pooltrace.pool.Host}: the agent's side.
  * </ol>

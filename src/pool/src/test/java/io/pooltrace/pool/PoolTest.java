@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.pooltrace.capture.Capture;
 import io.pooltrace.capture.Session;
 import io.pooltrace.capture.base.Faults;
+import io.pooltrace.capture.base.TestJdkAccess;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
@@ -13,6 +14,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 
 /** Each test has a capture session of its own, in which no probe may fault. */
@@ -25,6 +27,11 @@ abstract class PoolTest {
     final Threads threads = new Threads();
     private final List<ThreadPoolExecutor> pools = new ArrayList<>();
     private final List<Gate> gates = new ArrayList<>();
+
+    @BeforeAll
+    static void giveAccessToTheJdk() {
+        TestJdkAccess.install();
+    }
 
     @BeforeEach
     void startCapture() {

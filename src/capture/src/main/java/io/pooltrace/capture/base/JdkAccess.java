@@ -40,6 +40,18 @@ public abstract class JdkAccess {
 
     public abstract void putLong(Object holder, long offset, long value);
 
+    public abstract int volatileIntAt(Object holder, long offset);
+
+    public abstract void putVolatileInt(Object holder, long offset, int value);
+
+    public abstract boolean compareAndSetInt(Object holder, long offset, int expected, int value);
+
+    /** The cheapest write such that whoever reads this value also sees what was written before it. */
+    public abstract void publishLong(Object holder, long offset, long value);
+
+    /** An instance of a concrete class, for which no constructor has run. */
+    public abstract Object allocate(Class<?> type);
+
     /** Starts a thread in one of the containers by which thread dumps group threads since Java 21. */
     public abstract void startIn(Object container, Thread thread);
 

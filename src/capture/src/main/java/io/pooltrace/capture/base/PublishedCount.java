@@ -6,7 +6,7 @@ import java.util.concurrent.atomic.AtomicLong;
 @SuppressWarnings("serial")
 public class PublishedCount extends AtomicLong {
     /** On Arm a volatile store is one instruction, and HotSpot's lazy one a full fence. On x86 it is the reverse. */
-    private static final boolean VOLATILE_IS_CHEAPER = "aarch64".equals(System.getProperty("os.arch"));
+    public static final boolean VOLATILE_IS_CHEAPER = "aarch64".equals(System.getProperty("os.arch"));
 
     public PublishedCount() {}
 

@@ -8,10 +8,19 @@ import sun.misc.Unsafe;
 public final class TestJdkAccess extends JdkAccess {
     private static final Unsafe UNSAFE = unsafe();
 
-    private TestJdkAccess() {}
+    private final String missingField;
+
+    private TestJdkAccess(String missingField) {
+        this.missingField = missingField;
+    }
 
     public static void install() {
-        new TestJdkAccess();
+        new TestJdkAccess(null);
+    }
+
+    /** As on a JDK that has no field of that name. */
+    public static void installWithout(String field) {
+        new TestJdkAccess(field);
     }
 
     private static Unsafe unsafe() {
@@ -27,7 +36,7 @@ public final class TestJdkAccess extends JdkAccess {
     @Override
     public long offset(Class<?> type, String field) {
         try {
-            return UNSAFE.objectFieldOffset(type.getDeclaredField(field));
+            return field.equals(missingField) ? ABSENT : UNSAFE.objectFieldOffset(type.getDeclaredField(field));
         } catch (NoSuchFieldException absent) {
             return ABSENT;
         }
@@ -61,6 +70,35 @@ public final class TestJdkAccess extends JdkAccess {
     @Override
     public void putLong(Object holder, long offset, long value) {
         UNSAFE.putLong(holder, offset, value);
+    }
+
+    @Override
+    public int volatileIntAt(Object holder, long offset) {
+        return UNSAFE.getIntVolatile(holder, offset);
+    }
+
+    @Override
+    public void putVolatileInt(Object holder, long offset, int value) {
+        UNSAFE.putIntVolatile(holder, offset, value);
+    }
+
+    @Override
+    public boolean compareAndSetInt(Object holder, long offset, int expected, int value) {
+        return UNSAFE.compareAndSwapInt(holder, offset, expected, value);
+    }
+
+    @Override
+    public void publishLong(Object holder, long offset, long value) {
+        UNSAFE.putOrderedLong(holder, offset, value);
+    }
+
+    @Override
+    public Object allocate(Class<?> type) {
+        try {
+            return UNSAFE.allocateInstance(type);
+        } catch (InstantiationException notConcrete) {
+            throw new IllegalArgumentException(notConcrete);
+        }
     }
 
     @Override

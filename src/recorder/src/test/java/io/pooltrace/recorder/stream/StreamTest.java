@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.pooltrace.capture.Capture;
 import io.pooltrace.capture.Session;
 import io.pooltrace.capture.base.Faults;
+import io.pooltrace.capture.base.TestJdkAccess;
 import io.pooltrace.capture.model.Origin;
 import io.pooltrace.pool.Host;
 import io.pooltrace.pool.Substitution;
@@ -39,6 +40,7 @@ abstract class StreamTest {
         session = new Session(true, bufferBytes);
         stream = new EventStream(session, output, 16 << 20);
         Capture.start(session);
+        TestJdkAccess.install();
         Substitution.install(new Host() {
             @Override
             public Origin originOf(TracedPool built) {
