@@ -94,12 +94,12 @@ public record PoolStats(
     }
 
     /** What each type of task did, those with the most worker time first. */
-    public List<Load> byType() {
-        return Load.rank(kinds, kind -> kind.type());
+    public List<TaskLoad> byType() {
+        return TaskLoad.rank(kinds, kind -> kind.type());
     }
 
     /** What the sampled submissions of each site did, those with the most worker time first. */
-    public List<Load> bySite() {
-        return Load.rank(kinds, kind -> kind.site());
+    public List<TaskLoad> bySite() {
+        return TaskLoad.rank(kinds, kind -> kind.site());
     }
 }

@@ -114,7 +114,7 @@ class RunHistoryTest {
         assertThat(groups).extracting(PoolStats::pools).containsExactly(2L, 1L, 1L);
         assertThat(groups.get(0).total(Counter.SUBMITTED)).isEqualTo(17);
         assertThat(groups.get(0).runs().max()).isEqualTo(900);
-        assertThat(groups.get(0).byType()).extracting(Load::name).containsExactly("Slow", "Quick");
-        assertThat(groups.get(0).bySite()).extracting(Load::name).containsExactly("a.B.c(B.java:1)");
+        assertThat(groups.get(0).byType()).extracting(TaskLoad::name).containsExactly("Slow", "Quick");
+        assertThat(groups.get(0).bySite()).extracting(TaskLoad::name).containsExactly("a.B.c(B.java:1)");
     }
 }

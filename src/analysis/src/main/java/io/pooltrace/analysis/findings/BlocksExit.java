@@ -1,7 +1,7 @@
 package io.pooltrace.analysis.findings;
 
-import static io.pooltrace.analysis.findings.Subject.MILLISECOND;
-import static io.pooltrace.analysis.findings.Subject.SECOND;
+import static io.pooltrace.analysis.findings.PoolHistory.MILLISECOND;
+import static io.pooltrace.analysis.findings.PoolHistory.SECOND;
 
 import io.pooltrace.recording.Counter;
 import io.pooltrace.recording.Evidence.AfterMain;
@@ -20,7 +20,7 @@ final class BlocksExit {
 
     private BlocksExit() {}
 
-    static void examine(Facts run, List<Draft> found) {
+    static void examine(HistoryByPool run, List<FindingBuilder> found) {
         AfterMain state = null;
         long until = 0;
         for (int i = 0; i < run.afterMain.size(); i++) {
@@ -39,7 +39,7 @@ final class BlocksExit {
             return;
         }
         for (LingeringPool lingering : state.pools()) {
-            Subject pool = run.subject(lingering.pool().series());
+            PoolHistory pool = run.pool(lingering.pool().series());
             if (pool != null
                     && (!lingering.timesOut() || pool.series.settings().keepAliveMicros() > SHORT_KEEP_ALIVE)) {
                 found.add(describe(pool, lingering, state.since(), until));
@@ -53,15 +53,15 @@ final class BlocksExit {
                 && state.pools().stream().allMatch(pool -> pool.pending() == 0);
     }
 
-    private static boolean ranTasks(Facts run, AfterMain state, long from, long to) {
+    private static boolean ranTasks(HistoryByPool run, AfterMain state, long from, long to) {
         return state.pools().stream()
-                .map(lingering -> run.subject(lingering.pool().series()))
+                .map(lingering -> run.pool(lingering.pool().series()))
                 .anyMatch(pool -> pool != null && pool.during(from + SECOND, to).count(Counter.SUBMITTED) > 0);
     }
 
-    private static Draft describe(Subject pool, LingeringPool lingering, long since, long until) {
+    private static FindingBuilder describe(PoolHistory pool, LingeringPool lingering, long since, long until) {
         boolean ongoing = until >= pool.run.end();
-        return new Draft(
+        return new FindingBuilder(
                         ID,
                         Severity.WARNING,
                         pool,

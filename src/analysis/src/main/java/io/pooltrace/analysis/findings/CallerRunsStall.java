@@ -1,9 +1,9 @@
 package io.pooltrace.analysis.findings;
 
-import static io.pooltrace.analysis.findings.Subject.MILLISECOND;
-import static io.pooltrace.analysis.findings.Subject.SECOND;
+import static io.pooltrace.analysis.findings.PoolHistory.MILLISECOND;
+import static io.pooltrace.analysis.findings.PoolHistory.SECOND;
 
-import io.pooltrace.analysis.Load;
+import io.pooltrace.analysis.TaskLoad;
 import io.pooltrace.recording.Counter;
 import io.pooltrace.recording.Summary.CallerRuns;
 import io.pooltrace.recording.text.Text;
@@ -50,12 +50,12 @@ final class CallerRunsStall implements Rule {
             "xnioio");
 
     @Override
-    public void examine(Subject pool, List<Draft> found) {
+    public void examine(PoolHistory pool, List<FindingBuilder> found) {
         if (pool.total(Counter.RAN_ON_CALLER) == 0) {
             return;
         }
-        Map<String, List<Stretch>> episodes = new LinkedHashMap<>();
-        for (Stretch episode : pool.episodes(window -> !window.callerRuns().isEmpty())) {
+        Map<String, List<WindowRange>> episodes = new LinkedHashMap<>();
+        for (WindowRange episode : pool.episodes(window -> !window.callerRuns().isEmpty())) {
             for (CallerRuns runs : episode.merged().callerRuns()) {
                 if (isLong(runs, episode) && (isEventLoop(runs.threads()) || holdsUpPool(pool, runs, episode))) {
                     episodes.computeIfAbsent(runs.threads(), name -> new ArrayList<>())
@@ -66,7 +66,7 @@ final class CallerRunsStall implements Rule {
         episodes.forEach((threads, stalls) -> found.add(describe(pool, threads, stalls)));
     }
 
-    private static boolean isLong(CallerRuns runs, Stretch episode) {
+    private static boolean isLong(CallerRuns runs, WindowRange episode) {
         return runs.maxMicros() >= LONG_RUN || runs.micros() >= Math.max(LONG_TOTAL, NOTABLE_SHARE * episode.micros());
     }
 
@@ -78,12 +78,12 @@ final class CallerRunsStall implements Rule {
         return EVENT_LOOPS.stream().anyMatch(name::contains);
     }
 
-    private static boolean holdsUpPool(Subject pool, CallerRuns runs, Stretch episode) {
-        Subject host = runs.workerOf() == pool.id() ? null : pool.run.subject(runs.workerOf());
+    private static boolean holdsUpPool(PoolHistory pool, CallerRuns runs, WindowRange episode) {
+        PoolHistory host = runs.workerOf() == pool.id() ? null : pool.run.pool(runs.workerOf());
         if (host == null) {
             return false;
         }
-        Stretch there = host.during(episode.start(), episode.end() + SECOND);
+        WindowRange there = host.during(episode.start(), episode.end() + SECOND);
         long ownTasks = Math.max(
                 there.count(Counter.COMPLETED),
                 there.max(window -> window.peak().busy()));
@@ -92,43 +92,44 @@ final class CallerRunsStall implements Rule {
         return !feedsBatch || othersWait || there.count(Counter.REJECTED) > 0;
     }
 
-    private static CallerRuns runsOn(String threads, Stretch episode) {
+    private static CallerRuns runsOn(String threads, WindowRange episode) {
         return episode.merged().callerRuns().stream()
                 .filter(runs -> runs.threads().equals(threads))
                 .max(Comparator.comparingLong(CallerRuns::micros))
                 .orElseThrow();
     }
 
-    private static Draft describe(Subject pool, String threads, List<Stretch> episodes) {
-        Stretch focus = pool.focus(episodes, episode -> runsOn(threads, episode).micros());
+    private static FindingBuilder describe(PoolHistory pool, String threads, List<WindowRange> episodes) {
+        WindowRange focus =
+                pool.focus(episodes, episode -> runsOn(threads, episode).micros());
         CallerRuns runs = runsOn(threads, focus);
-        Subject host = pool.run.subject(runs.workerOf());
+        PoolHistory host = pool.run.pool(runs.workerOf());
         String victim =
                 host == null || isEventLoop(threads) ? "the event loop " + threads : "workers of " + host.name();
-        Suspect suspect = Suspect.among(focus.kinds(), Load::rejected);
-        Draft draft = new Draft(
+        HeaviestTasks heaviest = HeaviestTasks.among(focus.kinds(), TaskLoad::rejected);
+        FindingBuilder finding = new FindingBuilder(
                         ID,
                         Severity.WARNING,
                         pool,
                         pool.name() + " held up " + victim + " for " + Text.duration(runs.micros()))
                 .during(episodes, focus)
                 .because("it was full, so " + Text.count(runs.tasks(), "task") + " ran on the submitting thread")
-                .blame(Suspect.siteOf(suspect))
+                .blame(HeaviestTasks.siteOf(heaviest))
                 .evidence("The longest of them kept that thread from its own work for "
                         + Text.duration(runs.maxMicros()) + ".")
                 .advice("Do not use CallerRunsPolicy where this thread submits. Reject, and answer \"busy\"; or give "
                         + pool.name() + " more workers or queue.");
         if (host != null) {
             long waited = host.during(focus.start(), focus.end() + SECOND).longestWait();
-            draft.evidence("Meanwhile tasks of " + host.name() + " waited up to " + Text.duration(waited) + ".")
+            finding.evidence("Meanwhile tasks of " + host.name() + " waited up to " + Text.duration(waited) + ".")
                     .explainsBacklog(host.id())
                     .explains(host.id(), StuckTask.ID);
-            draft.explains(pool.id(), SlowDownstreamPool.ID).series.add(host.id());
+            finding.explains(pool.id(), SlowDownstreamPool.ID).series.add(host.id());
         } else {
-            draft.caveat("That " + threads + " is an event loop is judged by its name.");
+            finding.caveat("That " + threads + " is an event loop is judged by its name.");
         }
-        draft.shareOf(suspect, "the overflow");
-        draft.variant = threads;
-        return draft.under(focus.settings()).explains(pool.id(), Saturated.ID, RejectedWhileIdle.ID);
+        finding.shareOf(heaviest, "the overflow");
+        finding.variant = threads;
+        return finding.under(focus.settings()).explains(pool.id(), Saturated.ID, RejectedWhileIdle.ID);
     }
 }

@@ -1,6 +1,6 @@
 package io.pooltrace.analysis.findings;
 
-import static io.pooltrace.analysis.findings.Subject.SECOND;
+import static io.pooltrace.analysis.findings.PoolHistory.SECOND;
 
 import io.pooltrace.capture.model.Trait;
 import io.pooltrace.recording.Evidence.CancelledTasks;
@@ -17,23 +17,23 @@ final class CancelledBacklog implements Rule {
     private static final long MANY = 500;
 
     @Override
-    public void examine(Subject pool, List<Draft> found) {
+    public void examine(PoolHistory pool, List<FindingBuilder> found) {
         List<CancelledTasks> full =
                 pool.cancelled.stream().filter(seen -> isFull(pool, seen)).toList();
         if (full.isEmpty()) {
             return;
         }
         CancelledTasks worst = Collections.max(full, Comparator.comparingLong(CancelledBacklog::estimate));
-        int next = Timed.upTo(pool.cancelled, Timed.last(full).time());
+        int next = TimeOrdered.upTo(pool.cancelled, TimeOrdered.last(full).time());
         boolean last = next == pool.cancelled.size();
         boolean exact = worst.inspected() >= worst.depth();
-        Suspect suspect =
-                Suspect.among(pool.whole().kinds(), load -> load.submitted() - load.rejected() - load.finished());
+        HeaviestTasks heaviest =
+                HeaviestTasks.among(pool.whole().kinds(), load -> load.submitted() - load.rejected() - load.finished());
         String what = (!exact
                         ? "About " + Text.count(estimate(worst)) + " of the "
                         : worst.cancelled() < worst.depth() ? Text.count(worst.cancelled()) + " of the " : "All ")
                 + Text.count(worst.depth(), "task") + " queued in " + pool.name() + " were already cancelled";
-        Draft draft = new Draft(ID, Severity.WARNING, pool, what)
+        FindingBuilder finding = new FindingBuilder(ID, Severity.WARNING, pool, what)
                 .during(
                         full.get(0).time() - SECOND,
                         last ? pool.run.end() : pool.cancelled.get(next).time(),
@@ -42,22 +42,22 @@ final class CancelledBacklog implements Rule {
                         pool.info().has(Trait.DELAYED)
                                 ? "a cancelled task stays in the queue until it would have been due"
                                 : "a cancelled task keeps its place until a worker reaches it")
-                .blame(Suspect.siteOf(suspect))
+                .blame(HeaviestTasks.siteOf(heaviest))
                 .evidence(Text.count(worst.cancelled()) + " of the " + Text.count(worst.inspected())
                         + " that were inspected at " + pool.run.moment(worst.time()) + " were cancelled.")
                 .advice(
                         pool.info().has(Trait.DELAYED)
                                 ? "Call setRemoveOnCancelPolicy(true) on the scheduler."
                                 : "After cancelling a future, pass it to the pool's remove; or call purge from time to time.");
-        draft.shareOf(suspect, "the tasks that have not run");
-        found.add(draft.explains(pool.id(), Saturated.ID, QueueGrowing.ID));
+        finding.shareOf(heaviest, "the tasks that have not run");
+        found.add(finding.explains(pool.id(), Saturated.ID, QueueGrowing.ID));
     }
 
     private static long estimate(CancelledTasks seen) {
         return (long) seen.depth() * seen.cancelled() / Math.max(1, seen.inspected());
     }
 
-    private static boolean isFull(Subject pool, CancelledTasks seen) {
+    private static boolean isFull(PoolHistory pool, CancelledTasks seen) {
         long many = pool.capacity() > 0 ? Math.min(MANY, pool.capacity() / 2) : MANY;
         return 2 * seen.cancelled() >= seen.inspected() && estimate(seen) >= Math.max(1, many);
     }

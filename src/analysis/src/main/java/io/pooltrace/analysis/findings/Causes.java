@@ -1,6 +1,6 @@
 package io.pooltrace.analysis.findings;
 
-import static io.pooltrace.analysis.findings.Subject.SECOND;
+import static io.pooltrace.analysis.findings.PoolHistory.SECOND;
 
 import io.pooltrace.recording.Order;
 import io.pooltrace.recording.Span;
@@ -20,66 +20,69 @@ final class Causes {
     /** What keeps a pool from running the tasks that another waits for. */
     private static final List<String> STOPPAGES = List.of(StarvationDeadlock.ID, StuckTask.ID);
 
-    private static final Comparator<Draft> PRESSING_FIRST = Comparator.comparing(
-                    (Draft draft) -> draft.severity == Severity.NOTE)
-            .thenComparing(draft -> !draft.ongoing)
-            .thenComparing(draft -> draft.severity, Comparator.reverseOrder())
-            .thenComparing(Draft::until, Comparator.reverseOrder());
+    private static final Comparator<FindingBuilder> PRESSING_FIRST = Comparator.comparing(
+                    (FindingBuilder finding) -> finding.severity == Severity.NOTE)
+            .thenComparing(finding -> !finding.ongoing)
+            .thenComparing(finding -> finding.severity, Comparator.reverseOrder())
+            .thenComparing(FindingBuilder::until, Comparator.reverseOrder());
 
     private Causes() {}
 
-    /** Where two drafts explain each other, the earlier in the list is the cause. */
-    static List<Draft> of(List<Draft> drafts) {
-        Map<Draft.Effect, List<Draft>> candidates = new HashMap<>();
-        for (Draft draft : drafts) {
-            for (Draft.Effect effect : draft.effects) {
-                candidates.computeIfAbsent(effect, key -> new ArrayList<>()).add(draft);
+    /** Where two findings explain each other, the earlier in the list is the cause. */
+    static List<FindingBuilder> of(List<FindingBuilder> found) {
+        Map<FindingBuilder.Effect, List<FindingBuilder>> candidates = new HashMap<>();
+        for (FindingBuilder finding : found) {
+            for (FindingBuilder.Effect effect : finding.effects) {
+                candidates.computeIfAbsent(effect, key -> new ArrayList<>()).add(finding);
             }
         }
-        addStoppages(drafts, candidates);
-        Map<Draft, Draft> causeOf = new HashMap<>();
-        for (int i = drafts.size() - 1; i >= 0; i--) {
-            Draft symptom = drafts.get(i);
-            for (Draft cause : candidates.getOrDefault(new Draft.Effect(symptom.pool.id(), symptom.id), List.of())) {
+        addStoppages(found, candidates);
+        Map<FindingBuilder, FindingBuilder> causeOf = new HashMap<>();
+        for (int i = found.size() - 1; i >= 0; i--) {
+            FindingBuilder symptom = found.get(i);
+            for (FindingBuilder cause :
+                    candidates.getOrDefault(new FindingBuilder.Effect(symptom.pool.id(), symptom.id), List.of())) {
                 if (accountsFor(cause, symptom) && !root(cause, causeOf).equals(symptom)) {
                     causeOf.put(symptom, cause);
                     break;
                 }
             }
         }
-        List<Draft> roots = new ArrayList<>();
-        for (Draft draft : drafts) {
-            Draft root = root(draft, causeOf);
-            if (root.equals(draft)) {
-                roots.add(draft);
+        List<FindingBuilder> roots = new ArrayList<>();
+        for (FindingBuilder finding : found) {
+            FindingBuilder root = root(finding, causeOf);
+            if (root.equals(finding)) {
+                roots.add(finding);
             } else {
-                root.symptoms.add(draft);
-                root.severity = draft.severity.atLeast(root.severity) ? draft.severity : root.severity;
+                root.symptoms.add(finding);
+                root.severity = finding.severity.atLeast(root.severity) ? finding.severity : root.severity;
             }
         }
         Order.sort(roots, PRESSING_FIRST);
         return foldAlike(roots);
     }
 
-    private static void addStoppages(List<Draft> drafts, Map<Draft.Effect, List<Draft>> candidates) {
-        Map<Integer, List<Draft>> stoppages = new HashMap<>();
-        for (Draft draft : drafts) {
-            if (STOPPAGES.contains(draft.id)) {
-                for (int series : draft.series) {
-                    stoppages.computeIfAbsent(series, key -> new ArrayList<>()).add(draft);
+    private static void addStoppages(
+            List<FindingBuilder> found, Map<FindingBuilder.Effect, List<FindingBuilder>> candidates) {
+        Map<Integer, List<FindingBuilder>> stoppages = new HashMap<>();
+        for (FindingBuilder finding : found) {
+            if (STOPPAGES.contains(finding.id)) {
+                for (int series : finding.series) {
+                    stoppages.computeIfAbsent(series, key -> new ArrayList<>()).add(finding);
                 }
             }
         }
-        for (Draft draft : drafts) {
-            for (int awaited : draft.waitsFor) {
+        for (FindingBuilder finding : found) {
+            for (int awaited : finding.waitsFor) {
                 candidates
-                        .computeIfAbsent(new Draft.Effect(draft.pool.id(), draft.id), key -> new ArrayList<>())
+                        .computeIfAbsent(
+                                new FindingBuilder.Effect(finding.pool.id(), finding.id), key -> new ArrayList<>())
                         .addAll(stoppages.getOrDefault(awaited, List.of()));
             }
         }
     }
 
-    private static boolean accountsFor(Draft cause, Draft symptom) {
+    private static boolean accountsFor(FindingBuilder cause, FindingBuilder symptom) {
         if (cause.severity == Severity.NOTE && symptom.severity != Severity.NOTE) {
             return false;
         }
@@ -91,28 +94,28 @@ final class Causes {
                 .anyMatch(span -> span.overlaps(symptom.focus.from() - AFTERMATH, symptom.focus.to()));
     }
 
-    private static Draft root(Draft draft, Map<Draft, Draft> causeOf) {
-        Draft root = draft;
-        for (Draft cause = causeOf.get(root); cause != null; cause = causeOf.get(root)) {
+    private static FindingBuilder root(FindingBuilder finding, Map<FindingBuilder, FindingBuilder> causeOf) {
+        FindingBuilder root = finding;
+        for (FindingBuilder cause = causeOf.get(root); cause != null; cause = causeOf.get(root)) {
             root = cause;
         }
         return root;
     }
 
     /** Pools from one line of code with one fault have one cause. The most pressing speaks for them all. */
-    private static List<Draft> foldAlike(List<Draft> drafts) {
-        Map<List<Object>, List<Draft>> alike = new LinkedHashMap<>();
-        for (Draft draft : drafts) {
-            String site = draft.pool.info().site();
-            List<Object> key =
-                    List.of(draft.id, draft.variant, draft.pool.series.name(), site == null ? draft.pool.id() : site);
-            alike.computeIfAbsent(key, unused -> new ArrayList<>()).add(draft);
+    private static List<FindingBuilder> foldAlike(List<FindingBuilder> found) {
+        Map<List<Object>, List<FindingBuilder>> alike = new LinkedHashMap<>();
+        for (FindingBuilder finding : found) {
+            String site = finding.pool.info().site();
+            List<Object> key = List.of(
+                    finding.id, finding.variant, finding.pool.series.name(), site == null ? finding.pool.id() : site);
+            alike.computeIfAbsent(key, unused -> new ArrayList<>()).add(finding);
         }
-        List<Draft> folded = new ArrayList<>();
-        for (List<Draft> same : alike.values()) {
-            Draft first = same.get(0);
+        List<FindingBuilder> folded = new ArrayList<>();
+        for (List<FindingBuilder> same : alike.values()) {
+            FindingBuilder first = same.get(0);
             int before = first.series.size();
-            for (Draft other : same.subList(1, same.size())) {
+            for (FindingBuilder other : same.subList(1, same.size())) {
                 first.series.addAll(other.series);
                 first.spans.add(new Span(other.since(), other.until()));
             }

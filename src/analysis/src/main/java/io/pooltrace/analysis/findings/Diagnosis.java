@@ -45,60 +45,62 @@ public record Diagnosis(List<Finding> findings, boolean healthy, String verdict,
 
     /** The findings that concern the chosen series, as cause or as victim. */
     public static Diagnosis of(RunHistory history, List<Series> chosen) {
-        Facts run = new Facts(history);
-        List<Draft> drafts = new ArrayList<>();
+        HistoryByPool run = new HistoryByPool(history);
+        List<FindingBuilder> found = new ArrayList<>();
         for (Rule rule : RULES) {
-            for (Subject pool : run.subjects()) {
-                rule.examine(pool, drafts);
+            for (PoolHistory pool : run.pools()) {
+                rule.examine(pool, found);
             }
         }
-        PoolLeak.examine(run, drafts);
-        BlocksExit.examine(run, drafts);
+        PoolLeak.examine(run, found);
+        BlocksExit.examine(run, found);
 
         Set<Integer> ids = chosen.stream().map(Series::id).collect(Collectors.toSet());
         List<Finding> findings = new ArrayList<>();
-        for (Draft cause : Causes.of(drafts)) {
+        for (FindingBuilder cause : Causes.of(found)) {
             // What was in force as the history began may have ended before it.
             if (concerns(cause, ids) && cause.until() >= history.start()) {
                 qualify(cause);
                 findings.add(cause.finish());
             }
         }
-        Review review = new Review(run, chosen, drafts, findings);
-        return new Diagnosis(List.copyOf(findings), review.isHealthy(), review.verdict(), review.checked());
+        HealthSummary health = new HealthSummary(run, chosen, found, findings);
+        return new Diagnosis(List.copyOf(findings), health.isHealthy(), health.verdict(), health.checked());
     }
 
-    private static boolean concerns(Draft draft, Set<Integer> series) {
-        return !Collections.disjoint(draft.series, series)
-                || draft.symptoms.stream().anyMatch(symptom -> concerns(symptom, series));
+    private static boolean concerns(FindingBuilder finding, Set<Integer> series) {
+        return !Collections.disjoint(finding.series, series)
+                || finding.symptoms.stream().anyMatch(symptom -> concerns(symptom, series));
     }
 
     /** Adds what holds for any finding: the JVM's part in it, and the gaps in its evidence. */
-    private static void qualify(Draft draft) {
-        Subject pool = draft.pool;
-        if (draft.timed) {
-            new JvmPressure(pool.run, draft.focus.from(), draft.focus.to()).weigh(draft);
+    private static void qualify(FindingBuilder finding) {
+        PoolHistory pool = finding.pool;
+        if (finding.timed) {
+            new JvmPressure(pool.run, finding.focus.from(), finding.focus.to()).weigh(finding);
         }
         Settings now = pool.series.settings();
         // A resize cures only what came of too few workers, and only if it came last.
-        Settings then = draft.timed && !draft.ongoing && draft.focus.to() >= draft.until() ? draft.settings : null;
-        if (then != null && Stretch.isLarger(now, then)) {
-            draft.advice("It has not recurred since the pool was resized to core " + now.core() + ", max "
+        Settings then =
+                finding.timed && !finding.ongoing && finding.focus.to() >= finding.until() ? finding.settings : null;
+        if (then != null && WindowRange.isLarger(now, then)) {
+            finding.advice("It has not recurred since the pool was resized to core " + now.core() + ", max "
                     + Text.limit(now.max()) + ". Make sure that the application starts with those settings.");
         }
-        long lost = pool.during(draft.since(), draft.until()).count(Counter.LOST);
+        long lost = pool.during(finding.since(), finding.until()).count(Counter.LOST);
         if (lost > 0) {
-            draft.caveat(
+            finding.caveat(
                     Text.count(lost, "event")
                             + " of this pool were lost in that time. Its counts of submitted, rejected and completed tasks are exact; all else comes from the events that were kept.");
         }
-        if (pool.isShared() && !draft.id.equals(PoolLeak.ID)) {
-            draft.caveat("The numbers add up "
+        if (pool.isShared() && !finding.id.equals(PoolLeak.ID)) {
+            finding.caveat("The numbers add up "
                     + Text.count(pool.series.status().totals().get(Counter.POOLS_CREATED), "pool")
                     + " built by one line.");
         }
         if (pool.info().site() == null && pool.run.history.info().attached()) {
-            draft.caveat("The pool was built before pooltrace attached, so its site and its earlier life are unknown.");
+            finding.caveat(
+                    "The pool was built before pooltrace attached, so its site and its earlier life are unknown.");
         }
     }
 }

@@ -1,9 +1,9 @@
 package io.pooltrace.analysis.findings;
 
-import static io.pooltrace.analysis.findings.Subject.MILLISECOND;
-import static io.pooltrace.analysis.findings.Subject.SECOND;
+import static io.pooltrace.analysis.findings.PoolHistory.MILLISECOND;
+import static io.pooltrace.analysis.findings.PoolHistory.SECOND;
 
-import io.pooltrace.analysis.Load;
+import io.pooltrace.analysis.TaskLoad;
 import io.pooltrace.recording.Counter;
 import io.pooltrace.recording.Event;
 import io.pooltrace.recording.Evidence.FutureFailures;
@@ -23,7 +23,7 @@ final class Failures {
 
     private Failures() {}
 
-    static boolean comeOfShutdown(Subject pool, FutureFailures failures) {
+    static boolean comeOfShutdown(PoolHistory pool, FutureFailures failures) {
         Event.PoolChanged shutdown = pool.shutdown();
         boolean late = shutdown != null
                 ? failures.first() >= shutdown.time() - MOMENT
@@ -44,8 +44,8 @@ final class Failures {
                 + (failures.frame() == null ? "" : " in " + Phrases.place(failures.frame()));
     }
 
-    static Draft show(Draft draft, FutureFailures failures) {
-        draft.variant = failures.exception() + failures.frame();
+    static FindingBuilder show(FindingBuilder finding, FutureFailures failures) {
+        finding.variant = failures.exception() + failures.frame();
         // A cause's line holds its message, and messages belong in one field alone.
         List<String> messages = new ArrayList<>();
         if (failures.message() != null) {
@@ -59,9 +59,10 @@ final class Failures {
                 messages.add(line);
             }
         }
-        draft.message = messages.isEmpty() ? null : String.join("; ", messages);
-        Suspect task = Suspect.ofType(failures.type(), draft.pool.whole().kinds(), Load::failed, 1);
-        return draft.blame(failures.frame(), stack)
+        finding.message = messages.isEmpty() ? null : String.join("; ", messages);
+        HeaviestTasks task =
+                HeaviestTasks.ofType(failures.type(), finding.pool.whole().kinds(), TaskLoad::failed, 1);
+        return finding.blame(failures.frame(), stack)
                 .evidence(failures.exception() + " was thrown by " + Phrases.task(task.type())
                         + (task.site() == null
                                 ? ""

@@ -23,9 +23,11 @@ final class JvmPressure {
     private long periods;
     private long throttledPeriods;
 
-    JvmPressure(Facts run, long from, long to) {
+    JvmPressure(HistoryByPool run, long from, long to) {
         List<JvmLoad> loads = run.loads;
-        for (int i = Timed.upTo(loads, from); i < loads.size() && loads.get(i).start() < to; i++) {
+        for (int i = TimeOrdered.upTo(loads, from);
+                i < loads.size() && loads.get(i).start() < to;
+                i++) {
             JvmLoad load = loads.get(i);
             long length = load.time() - load.start();
             micros += length;
@@ -40,31 +42,31 @@ final class JvmPressure {
     }
 
     /** Moves the blame to the JVM where it belongs there, and otherwise says that this was ruled out. */
-    void weigh(Draft draft) {
+    void weigh(FindingBuilder finding) {
         if (micros <= 0) {
             return;
         }
-        if (pauseMicros >= Math.max(NOTABLE_SHARE, Math.min(BLAMED_SHARE, draft.shortfall)) * micros) {
+        if (pauseMicros >= Math.max(NOTABLE_SHARE, Math.min(BLAMED_SHARE, finding.shortfall)) * micros) {
             takeBlame(
-                    draft,
+                    finding,
                     "garbage collection stopped the JVM for " + Text.percent(pauseMicros, micros) + " of that time",
                     "Fix the pauses first: give the heap more room, or find what fills it.");
-            draft.evidence(Text.count(pauses, "GC pause") + " took " + Text.duration(pauseMicros) + " of "
+            finding.evidence(Text.count(pauses, "GC pause") + " took " + Text.duration(pauseMicros) + " of "
                     + Text.duration(micros) + ".");
         } else if (periods > 0 && throttledPeriods >= BLAMED_SHARE * periods) {
             takeBlame(
-                    draft,
+                    finding,
                     "the container ran out of CPU quota in " + Text.percent(throttledPeriods, periods)
                             + " of its periods",
                     "Raise the container's CPU limit first. More threads would only share the same quota.");
         } else if (cpuOffered > 0 && cpuMicros >= CPU_BOUND_SHARE * cpuOffered) {
-            draft.evidence("The JVM used " + Text.percent(Math.min(cpuMicros, cpuOffered), cpuOffered)
+            finding.evidence("The JVM used " + Text.percent(Math.min(cpuMicros, cpuOffered), cpuOffered)
                     + " of its processors, so more threads will not help.");
         } else if (pausesUnknown) {
-            draft.evidence("GC pauses were not measured, since that takes the java.management module.");
+            finding.evidence("GC pauses were not measured, since that takes the java.management module.");
         } else {
             boolean ruledOut = pauseMicros < NOTABLE_SHARE * micros && throttledPeriods <= NOTABLE_SHARE * periods;
-            draft.evidence((ruledOut ? "The JVM is not the cause: " : "The JVM may have added to it: ")
+            finding.evidence((ruledOut ? "The JVM is not the cause: " : "The JVM may have added to it: ")
                     + (pauseMicros == 0
                             ? "no GC pause"
                             : "GC pauses took " + Text.percent(pauseMicros, micros) + " of the time")
@@ -76,10 +78,10 @@ final class JvmPressure {
         }
     }
 
-    private static void takeBlame(Draft draft, String cause, String advice) {
-        if (draft.why != null) {
-            draft.evidence("Seen from the pool, " + draft.why + ".");
+    private static void takeBlame(FindingBuilder finding, String cause, String advice) {
+        if (finding.why != null) {
+            finding.evidence("Seen from the pool, " + finding.why + ".");
         }
-        draft.because(cause).blame(null, List.of()).advice(advice + " If the trouble remains: " + draft.advice);
+        finding.because(cause).blame(null, List.of()).advice(advice + " If the trouble remains: " + finding.advice);
     }
 }

@@ -1,7 +1,7 @@
 package io.pooltrace.analysis.findings;
 
-import static io.pooltrace.analysis.findings.Subject.MILLISECOND;
-import static io.pooltrace.analysis.findings.Subject.SECOND;
+import static io.pooltrace.analysis.findings.PoolHistory.MILLISECOND;
+import static io.pooltrace.analysis.findings.PoolHistory.SECOND;
 
 import io.pooltrace.capture.model.Trait;
 import io.pooltrace.recording.Counter;
@@ -26,12 +26,12 @@ final class LateSchedule implements Rule {
     private static final long VERY_LATE = 2 * SECOND;
 
     @Override
-    public void examine(Subject pool, List<Draft> found) {
+    public void examine(PoolHistory pool, List<FindingBuilder> found) {
         if (!pool.info().has(Trait.DELAYED) || pool.isShared()) {
             return;
         }
         Stall stall = blockingStall(pool);
-        List<Stretch> episodes = pool.episodes(window -> window.waits().max() >= LATE);
+        List<WindowRange> episodes = pool.episodes(window -> window.waits().max() >= LATE);
         episodes.removeIf(episode -> hog(pool, episode) == null);
         if (stall != null) {
             found.add(blocked(pool, stall));
@@ -41,12 +41,12 @@ final class LateSchedule implements Rule {
     }
 
     /** The long run ends just before the late start, which may be in the next window. */
-    private static Stretch withLeadUp(Subject pool, Stretch episode) {
+    private static WindowRange withLeadUp(PoolHistory pool, WindowRange episode) {
         return pool.during(episode.start() - SECOND, episode.end());
     }
 
     /** The kind of task that made others late. Null if none did, or if a task only overran its own period. */
-    private static @Nullable KindLoad hog(Subject pool, Stretch episode) {
+    private static @Nullable KindLoad hog(PoolHistory pool, WindowRange episode) {
         Window all = withLeadUp(pool, episode).merged();
         long tasks = Math.max(
                 all.peak().depth(),
@@ -64,29 +64,30 @@ final class LateSchedule implements Rule {
                 .anyMatch(load -> load.maxWaitMicros() >= LATE
                         && !load.kind().type().equals(hog.kind().type()));
         // Lambdas of one class share a type. Then late starts that were not themselves long runs are the victims.
-        boolean moreLateThanLong = Stretch.longerThan(LATE / 2, all.waits()) > 2 * Stretch.longerThan(LATE, all.runs());
+        boolean moreLateThanLong =
+                WindowRange.longerThan(LATE / 2, all.waits()) > 2 * WindowRange.longerThan(LATE, all.runs());
         return otherType || (tasks >= 2 && (all.settings().core() <= 1 || moreLateThanLong)) ? hog : null;
     }
 
-    private static Draft late(Subject pool, List<Stretch> episodes) {
-        Stretch focus = pool.focus(episodes, Stretch::longestWait);
+    private static FindingBuilder late(PoolHistory pool, List<WindowRange> episodes) {
+        WindowRange focus = pool.focus(episodes, WindowRange::longestWait);
         KindLoad hog = Objects.requireNonNull(hog(pool, focus));
         long lateRuns = episodes.stream()
-                .mapToLong(episode -> episode.sum(window -> Stretch.longerThan(LATE, window.waits())))
+                .mapToLong(episode -> episode.sum(window -> WindowRange.longerThan(LATE, window.waits())))
                 .sum();
-        boolean notable = episodes.stream().mapToLong(Stretch::micros).sum()
+        boolean notable = episodes.stream().mapToLong(WindowRange::micros).sum()
                         >= NOTABLE_SHARE * (pool.run.end() - pool.run.history.start())
                 || episodes.stream().anyMatch(episode -> episode.longestWait() >= VERY_LATE);
         // Only a task's first run has a submit site.
         String site = hog.kind().site() != null
                 ? hog.kind().site()
-                : Suspect.ofType(
+                : HeaviestTasks.ofType(
                                 hog.kind().type(),
                                 pool.whole().kinds(),
                                 load -> load.maxRunMicros() >= LATE ? load.maxRunMicros() : 0,
                                 1)
                         .site();
-        Stretch leadUp = withLeadUp(pool, focus);
+        WindowRange leadUp = withLeadUp(pool, focus);
         WorkerGroup seen = pool.samples(leadUp.start() - hog.maxRunMicros(), focus.end()).stream()
                 .flatMap(sample -> sample.groups().stream())
                 .filter(group -> group.longestMicros() >= LATE)
@@ -99,7 +100,7 @@ final class LateSchedule implements Rule {
                         : site != null
                                 ? "the task scheduled at " + Phrases.place(site)
                                 : Phrases.task(hog.kind().type());
-        Draft draft = new Draft(
+        FindingBuilder finding = new FindingBuilder(
                         ID,
                         notable ? Severity.WARNING : Severity.NOTE,
                         pool,
@@ -113,18 +114,18 @@ final class LateSchedule implements Rule {
                         + Text.count(leadUp.merged().peak().workers(), "worker") + ".")
                 .advice(remedy(pool));
         // The delay began with the long run, before any start was late.
-        draft.during(
+        finding.during(
                 Math.max(pool.series.status().created(), focus.start() - hog.maxRunMicros()),
                 focus.end(),
-                draft.ongoing);
-        draft.shortfall = focus.longestWait() / 2.0 / Math.max(1, draft.focus.to() - draft.focus.from());
-        return (seen == null ? draft : draft.blame(seen.frame(), seen.stack())).timed();
+                finding.ongoing);
+        finding.shortfall = focus.longestWait() / 2.0 / Math.max(1, finding.focus.to() - finding.focus.from());
+        return (seen == null ? finding : finding.blame(seen.frame(), seen.stack())).timed();
     }
 
     /** A task that never returns makes nothing start late, since nothing starts at all. */
-    private static @Nullable Stall blockingStall(Subject pool) {
+    private static @Nullable Stall blockingStall(PoolHistory pool) {
         List<Stall> stalls = Stall.of(pool);
-        Stall stall = stalls.isEmpty() ? null : Timed.last(stalls);
+        Stall stall = stalls.isEmpty() ? null : TimeOrdered.last(stalls);
         return stall != null
                         && stall.until() >= pool.run.end()
                         && stall.holdsAll()
@@ -133,11 +134,11 @@ final class LateSchedule implements Rule {
                 : null;
     }
 
-    private static Draft blocked(Subject pool, Stall stall) {
+    private static FindingBuilder blocked(PoolHistory pool, Stall stall) {
         WorkerGroup group = stall.largest();
         // Whether the queued tasks are due cannot be seen, but a scheduler that was busy just before had more to do.
         long before = pool.during(stall.since() - stall.micros(), stall.since()).count(Counter.COMPLETED);
-        return new Draft(
+        return new FindingBuilder(
                         ID,
                         before >= 2 ? Severity.WARNING : Severity.NOTE,
                         pool,
@@ -151,7 +152,7 @@ final class LateSchedule implements Rule {
                 .advice("Put a timeout on that call. " + remedy(pool));
     }
 
-    private static String remedy(Subject pool) {
+    private static String remedy(PoolHistory pool) {
         return "Let the scheduler only hand slow work to another pool, or give that task its own scheduler, or raise "
                 + Phrases.sizeSetting(pool) + ".";
     }

@@ -1,7 +1,7 @@
 package io.pooltrace.analysis.findings;
 
-import static io.pooltrace.analysis.findings.Subject.MILLISECOND;
-import static io.pooltrace.analysis.findings.Subject.SECOND;
+import static io.pooltrace.analysis.findings.PoolHistory.MILLISECOND;
+import static io.pooltrace.analysis.findings.PoolHistory.SECOND;
 
 import io.pooltrace.capture.model.Trait;
 import io.pooltrace.recording.Counter;
@@ -24,12 +24,12 @@ final class MaxNeverReached implements Rule {
     private static final long VERY_LONG_WAIT = 5 * SECOND;
 
     @Override
-    public void examine(Subject pool, List<Draft> found) {
+    public void examine(PoolHistory pool, List<FindingBuilder> found) {
         if (pool.info().has(Trait.DELAYED) || pool.isTomcat() || pool.isShared() || pool.capacity() == 0) {
             return;
         }
-        List<Stretch> episodes =
-                pool.episodes(window -> isHeldBack(window) && Stretch.longestWait(window) >= LONG_WAIT);
+        List<WindowRange> episodes =
+                pool.episodes(window -> isHeldBack(window) && WindowRange.longestWait(window) >= LONG_WAIT);
         // Where the queue did fill, the maximum is in use, and waiting before that is the design.
         if (episodes.isEmpty() || pool.windows.stream().anyMatch(window -> grew(window) || filled(pool, window))) {
             return;
@@ -38,10 +38,10 @@ final class MaxNeverReached implements Rule {
         if (delayed < LEAST_DELAYED) {
             return;
         }
-        Stretch focus = pool.focus(episodes, Stretch::longestWait);
+        WindowRange focus = pool.focus(episodes, WindowRange::longestWait);
         Window all = focus.merged();
         Settings settings = focus.settings();
-        long tasks = Math.max(delayed, Subject.tasksSeen(pool.series));
+        long tasks = Math.max(delayed, PoolHistory.tasksSeen(pool.series));
         boolean notable = delayed >= NOTABLE_SHARE * tasks
                 || episodes.stream().anyMatch(episode -> episode.longestWait() >= VERY_LONG_WAIT);
         boolean unbounded = pool.capacity() == PoolInfo.UNBOUNDED;
@@ -53,7 +53,7 @@ final class MaxNeverReached implements Rule {
         String what = "Tasks waited up to " + Text.duration(focus.longestWait()) + " in " + pool.name()
                 + ", which stayed at " + Text.count(base(settings), "worker") + " though its maximum is "
                 + Text.limit(settings.max());
-        Draft draft = new Draft(ID, notable ? Severity.WARNING : Severity.NOTE, pool, what)
+        FindingBuilder finding = new FindingBuilder(ID, notable ? Severity.WARNING : Severity.NOTE, pool, what)
                 .during(episodes, focus)
                 .because("a pool grows only when its queue is full, and this one "
                         + (unbounded ? "is unbounded" : "never was"))
@@ -65,7 +65,7 @@ final class MaxNeverReached implements Rule {
                 .advice("Raise " + Phrases.sizeSetting(pool)
                         + ", with allowCoreThreadTimeOut(true) if idle threads should retire;"
                         + " or shorten the queue." + Phrases.tryWhatIf(pool, "--core " + size));
-        found.add(draft.timed().explains(pool.id(), QueueGrowing.ID));
+        found.add(finding.timed().explains(pool.id(), QueueGrowing.ID));
     }
 
     /** A pool with a core size of 0 still gets one worker. */
@@ -87,14 +87,14 @@ final class MaxNeverReached implements Rule {
     }
 
     /** The growth itself may be out of sight, before an attach or before the span that was asked for. */
-    private static boolean filled(Subject pool, Window window) {
+    private static boolean filled(PoolHistory pool, Window window) {
         return pool.capacity() > 0 && window.peak().depth() >= pool.capacity();
     }
 
-    private static long delayed(Stretch episode) {
-        Window last = Timed.last(episode.windows());
+    private static long delayed(WindowRange episode) {
+        Window last = TimeOrdered.last(episode.windows());
         boolean standsStill = last.waits().count() == 0 && last.counts().get(Counter.ENQUEUED) == 0;
-        return episode.sum(window -> Stretch.longerThan(LONG_WAIT, window.waits()))
+        return episode.sum(window -> WindowRange.longerThan(LONG_WAIT, window.waits()))
                 + (standsStill ? last.last().depth() : 0);
     }
 }

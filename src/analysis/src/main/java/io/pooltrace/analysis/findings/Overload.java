@@ -1,9 +1,9 @@
 package io.pooltrace.analysis.findings;
 
-import static io.pooltrace.analysis.findings.Subject.MILLISECOND;
-import static io.pooltrace.analysis.findings.Subject.SECOND;
+import static io.pooltrace.analysis.findings.PoolHistory.MILLISECOND;
+import static io.pooltrace.analysis.findings.PoolHistory.SECOND;
 
-import io.pooltrace.analysis.Load;
+import io.pooltrace.analysis.TaskLoad;
 import io.pooltrace.recording.Counter;
 import io.pooltrace.recording.Counts;
 import io.pooltrace.recording.Evidence.WorkerGroup;
@@ -31,15 +31,15 @@ final class Overload {
 
     private static final String ANY_TASKS = "tasks";
 
-    private final Subject pool;
-    private final Stretch episode;
+    private final PoolHistory pool;
+    private final WindowRange episode;
     private final double rate;
     private final double runMicros;
     private final double calmRate;
     private final double calmRunMicros;
     private final boolean held;
 
-    Overload(Subject pool, Stretch episode) {
+    Overload(PoolHistory pool, WindowRange episode) {
         this.pool = pool;
         this.episode = episode;
         List<Window> calm = new ArrayList<>();
@@ -117,36 +117,36 @@ final class Overload {
         return episode.windows().size() <= 2 && episode.micros() <= 2 * SECOND;
     }
 
-    /** Gives the draft its cause, its culprit, and the numbers behind them. */
-    void explain(Draft draft) {
+    /** Gives the finding its cause, its culprit, and the numbers behind them. */
+    void explain(FindingBuilder finding) {
         boolean byTime = tasksSlowed() || (!arrivalsRose() && !isBurst() && runMicros > 0);
-        Suspect heaviest = Suspect.among(episode.kinds(), byTime ? Load::runMicros : Load::submitted);
+        HeaviestTasks top = HeaviestTasks.among(episode.kinds(), byTime ? TaskLoad::runMicros : TaskLoad::submitted);
         // Only the stacks tell apart a server's tasks, which all have one type, and tasks that have no run time yet.
-        boolean anonymous = heaviest == null || !heaviest.isOfApplication() || held;
-        Suspect suspect = anonymous ? null : heaviest;
-        draft.timed()
-                .because(cause(suspect == null ? ANY_TASKS : suspect.tasks()))
-                .blame(Suspect.siteOf(suspect));
+        boolean anonymous = top == null || !top.isOfApplication() || held;
+        HeaviestTasks heaviest = anonymous ? null : top;
+        finding.timed()
+                .because(cause(heaviest == null ? ANY_TASKS : heaviest.tasks()))
+                .blame(HeaviestTasks.siteOf(heaviest));
         if (held) {
-            draft.evidence("Tasks came at " + Phrases.perSecond(rate) + ". Those that finished ran for "
+            finding.evidence("Tasks came at " + Phrases.perSecond(rate) + ". Those that finished ran for "
                     + duration(runMicros > 0 ? runMicros : calmRunMicros) + " each, too little to fill the pool.");
         } else if (!isBurst() && runMicros > 0) {
-            draft.evidence("Tasks came at " + Phrases.perSecond(rate) + " and ran for " + duration(runMicros)
+            finding.evidence("Tasks came at " + Phrases.perSecond(rate) + " and ran for " + duration(runMicros)
                     + " each, which is work for " + Text.count(workersNeeded(), "worker") + "."
                     + (calmRate > 0
                             ? " Before, they came at " + Phrases.perSecond(calmRate) + " and ran for "
                                     + duration(calmRunMicros) + "."
                             : ""));
         }
-        draft.shareOf(suspect, byTime ? "worker time" : "arrivals");
+        finding.shareOf(heaviest, byTime ? "worker time" : "arrivals");
         WorkerSample sample = pool.busiestSample(episode);
         if (sample != null) {
             WorkerGroup group = sample.groups().get(0);
-            draft.evidence("A sample found " + Phrases.where(group, sample) + ".");
+            finding.evidence("A sample found " + Phrases.where(group, sample) + ".");
             if ((tasksSlowed() || runMicros == 0 || anonymous) && 2 * group.workers() >= sample.workers()) {
-                draft.blame(group.frame(), group.stack());
+                finding.blame(group.frame(), group.stack());
                 if (anonymous) {
-                    draft.because(cause(ANY_TASKS) + "; a sample found "
+                    finding.because(cause(ANY_TASKS) + "; a sample found "
                             + Phrases.workers(group.workers(), sample.workers()) + " in " + Phrases.place(group));
                 }
             }

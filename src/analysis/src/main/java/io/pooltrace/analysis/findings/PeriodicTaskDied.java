@@ -10,7 +10,7 @@ final class PeriodicTaskDied implements Rule {
     static final String ID = "periodic-task-died";
 
     @Override
-    public void examine(Subject pool, List<Draft> found) {
+    public void examine(PoolHistory pool, List<FindingBuilder> found) {
         Event.PoolChanged shutdown = pool.shutdown();
         for (FutureFailures failures : pool.failures) {
             // After a shutdown the schedule was over anyway.
@@ -21,16 +21,16 @@ final class PeriodicTaskDied implements Rule {
         }
     }
 
-    private static Draft describe(Subject pool, FutureFailures failures, long until) {
+    private static FindingBuilder describe(PoolHistory pool, FutureFailures failures, long until) {
         boolean noticed = failures.read() >= failures.count();
         String what = (failures.count() == 1 ? "A periodic task" : Text.count(failures.count(), "periodic task"))
                 + " in " + pool.name() + " will never run again";
-        Draft draft = new Draft(ID, noticed ? Severity.WARNING : Severity.CRITICAL, pool, what)
+        FindingBuilder finding = new FindingBuilder(ID, noticed ? Severity.WARNING : Severity.CRITICAL, pool, what)
                 .during(failures.first(), until, pool.isOpen())
                 .because(Failures.name(failures) + " ended the schedule")
                 .advice(
                         "Catch and log every exception inside the task, so that one bad run does not end the rest. Restart to bring it back.");
-        return Failures.show(draft, failures)
+        return Failures.show(finding, failures)
                 .evidence(
                         noticed
                                 ? "The application read the failure from the future, and may have scheduled the task anew."

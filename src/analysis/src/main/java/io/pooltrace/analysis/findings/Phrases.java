@@ -136,7 +136,7 @@ final class Phrases {
     }
 
     /** The setting that gives the pool more threads, in the terms of whatever configures it. */
-    static String sizeSetting(Subject pool) {
+    static String sizeSetting(PoolHistory pool) {
         String owner = pool.info().owner();
         if (pool.isTomcat()) {
             return "maxThreads (server.tomcat.threads.max in Spring Boot)";
@@ -149,7 +149,7 @@ final class Phrases {
     }
 
     /** A further sentence with the command that tries other settings, or nothing for a pool that it would decline. */
-    static String tryWhatIf(Subject pool, String options) {
+    static String tryWhatIf(PoolHistory pool, String options) {
         if (pool.isShared() || !(pool.info().hasPlainQueue() || pool.isTomcat())) {
             return "";
         }

@@ -1,6 +1,6 @@
 package io.pooltrace.analysis.findings;
 
-import static io.pooltrace.analysis.findings.Subject.SECOND;
+import static io.pooltrace.analysis.findings.PoolHistory.SECOND;
 
 import io.pooltrace.capture.model.Trait;
 import io.pooltrace.recording.Counter;
@@ -33,20 +33,20 @@ final class PoolLeak {
 
     private PoolLeak() {}
 
-    static void examine(Facts run, List<Draft> found) {
-        Map<String, List<Subject>> bySite = new LinkedHashMap<>();
-        for (Subject pool : run.subjects()) {
+    static void examine(HistoryByPool run, List<FindingBuilder> found) {
+        Map<String, List<PoolHistory>> bySite = new LinkedHashMap<>();
+        for (PoolHistory pool : run.pools()) {
             String site = pool.info().site();
             if (site != null && leftOpen(pool) > 0) {
                 bySite.computeIfAbsent(site, key -> new ArrayList<>()).add(pool);
             }
         }
-        for (List<Subject> pools : bySite.values()) {
+        for (List<PoolHistory> pools : bySite.values()) {
             long open = pools.stream().mapToLong(PoolLeak::leftOpen).sum();
             if (open >= LEAST_ABANDONED) {
                 List<Long> births = births(pools);
                 if (!births.isEmpty()
-                        && (areAbandoned(pools, Timed.last(births), open)
+                        && (areAbandoned(pools, TimeOrdered.last(births), open)
                                 || (open >= LEAST_GROWING && keepComing(births, endOfGrowth(pools, births))))) {
                     found.add(describe(pools, births, open));
                 }
@@ -54,14 +54,14 @@ final class PoolLeak {
         }
     }
 
-    private static long leftOpen(Subject pool) {
+    private static long leftOpen(PoolHistory pool) {
         return pool.series.status().live() + pool.total(Counter.POOLS_COLLECTED);
     }
 
     /** When pools that stayed open were built, in order. A shared series gives the windows in which it gained some. */
-    private static List<Long> births(List<Subject> pools) {
+    private static List<Long> births(List<PoolHistory> pools) {
         List<Long> births = new ArrayList<>();
-        for (Subject pool : pools) {
+        for (PoolHistory pool : pools) {
             if (!pool.isShared()) {
                 births.add(pool.series.status().created());
                 continue;
@@ -80,10 +80,10 @@ final class PoolLeak {
         return Order.sorted(births, Comparator.naturalOrder());
     }
 
-    private static boolean areAbandoned(List<Subject> pools, long newest, long open) {
+    private static boolean areAbandoned(List<PoolHistory> pools, long newest, long open) {
         long abandoned = 0;
         long usedOnce = 0;
-        for (Subject pool : pools) {
+        for (PoolHistory pool : pools) {
             Gauges now = pool.series.gauges();
             long tasks = pool.series.status().totals().get(Counter.SUBMITTED);
             if (now.busy() == 0 && now.depth() == 0 && tasks > 0) {
@@ -95,7 +95,7 @@ final class PoolLeak {
         return (abandoned >= LEAST_ABANDONED && 2 * abandoned >= open) || usedOnce >= LEAST_USED_ONCE;
     }
 
-    private static long lastUse(Subject pool) {
+    private static long lastUse(PoolHistory pool) {
         for (int i = pool.windows.size() - 1; i >= 0; i--) {
             if (pool.windows.get(i).counts().get(Counter.SUBMITTED) > 0) {
                 return Math.min(pool.windows.get(i).time(), pool.series.status().time());
@@ -105,9 +105,9 @@ final class PoolLeak {
     }
 
     /** Pools for tenants come and then stop coming. But a leaked scheduler stays busy, so its growth is the only sign. */
-    private static long endOfGrowth(List<Subject> pools, List<Long> births) {
+    private static long endOfGrowth(List<PoolHistory> pools, List<Long> births) {
         return pools.get(0).info().has(Trait.DELAYED)
-                ? Timed.last(births)
+                ? TimeOrdered.last(births)
                 : pools.get(0).run.end();
     }
 
@@ -122,8 +122,8 @@ final class PoolLeak {
                         >= 4;
     }
 
-    private static Draft describe(List<Subject> pools, List<Long> births, long open) {
-        Subject first = pools.get(0);
+    private static FindingBuilder describe(List<PoolHistory> pools, List<Long> births, long open) {
+        PoolHistory first = pools.get(0);
         long threads =
                 pools.stream().mapToLong(pool -> pool.series.gauges().workers()).sum();
         long collected = pools.stream()
@@ -133,11 +133,11 @@ final class PoolLeak {
                 .mapToLong(pool -> pool.series.status().totals().get(Counter.SUBMITTED))
                 .sum();
         long since = births.get(0);
-        long until = Timed.last(births);
+        long until = TimeOrdered.last(births);
         // Pools whose threads have all retired are only garbage.
         Severity severity =
                 threads >= CRITICAL_THREADS ? Severity.CRITICAL : threads == 0 ? Severity.NOTE : Severity.WARNING;
-        Draft draft = new Draft(
+        FindingBuilder finding = new FindingBuilder(
                         ID,
                         severity,
                         first,
@@ -152,12 +152,12 @@ final class PoolLeak {
                 .advice(
                         "Build one pool and share it, or shut each down in a finally block. A pool with a live thread is never garbage collected.");
         if (collected > 0) {
-            draft.evidence(Text.count(collected) + " of them have since been garbage collected.");
+            finding.evidence(Text.count(collected) + " of them have since been garbage collected.");
         }
-        for (Subject pool : pools) {
-            draft.series.add(pool.id());
-            draft.explains(pool.id(), BlocksExit.ID);
+        for (PoolHistory pool : pools) {
+            finding.series.add(pool.id());
+            finding.explains(pool.id(), BlocksExit.ID);
         }
-        return draft;
+        return finding;
     }
 }

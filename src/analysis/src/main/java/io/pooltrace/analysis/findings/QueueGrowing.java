@@ -1,7 +1,7 @@
 package io.pooltrace.analysis.findings;
 
-import static io.pooltrace.analysis.findings.Subject.MILLISECOND;
-import static io.pooltrace.analysis.findings.Subject.SECOND;
+import static io.pooltrace.analysis.findings.PoolHistory.MILLISECOND;
+import static io.pooltrace.analysis.findings.PoolHistory.SECOND;
 
 import io.pooltrace.capture.model.Trait;
 import io.pooltrace.recording.Counter;
@@ -29,12 +29,12 @@ final class QueueGrowing implements Rule {
     private static final int CRITICAL_DEPTH = 10_000;
 
     @Override
-    public void examine(Subject pool, List<Draft> found) {
+    public void examine(PoolHistory pool, List<FindingBuilder> found) {
         if (pool.info().has(Trait.DELAYED) || pool.isShared()) {
             return;
         }
         List<Window> windows = pool.windows;
-        List<Stretch> rises = new ArrayList<>();
+        List<WindowRange> rises = new ArrayList<>();
         for (int first = 0; first < windows.size(); ) {
             int end = first;
             while (end < windows.size() && depth(windows.get(end)) > 0) {
@@ -71,7 +71,7 @@ final class QueueGrowing implements Rule {
         return windows.get(peak).time() - windows.get(shoulder).time() > climb / 3 ? shoulder : peak;
     }
 
-    private static void addRise(List<Window> windows, int earliest, int peak, List<Stretch> rises) {
+    private static void addRise(List<Window> windows, int earliest, int peak, List<WindowRange> rises) {
         if (peak <= earliest) {
             return;
         }
@@ -93,7 +93,7 @@ final class QueueGrowing implements Rule {
         int before = foot;
         for (int third = 1; third <= 3; third++) {
             // Rounded down, since the rise may fill only a sliver of its last window.
-            int ended = Timed.upTo(windows, bottom.time() + micros * third / 3) - 1;
+            int ended = TimeOrdered.upTo(windows, bottom.time() + micros * third / 3) - 1;
             int after = Math.min(peak, Math.max(before + 1, ended));
             if (depth(windows.get(after)) - depth(windows.get(before)) < STEP * growth) {
                 return;
@@ -101,49 +101,49 @@ final class QueueGrowing implements Rule {
             before = after;
         }
         // The age is 0 where it is not known, as after lost events.
-        long age = Stretch.longestWait(top);
-        if (age == 0 || (age >= LEAST_AGE && age > Stretch.longestWait(bottom))) {
-            rises.add(new Stretch(windows, foot, peak + 1));
+        long age = WindowRange.longestWait(top);
+        if (age == 0 || (age >= LEAST_AGE && age > WindowRange.longestWait(bottom))) {
+            rises.add(new WindowRange(windows, foot, peak + 1));
         }
     }
 
-    private static Draft describe(Subject pool, List<Stretch> rises) {
-        Stretch focus = pool.focus(rises, rise -> depth(Timed.last(rise.windows())));
+    private static FindingBuilder describe(PoolHistory pool, List<WindowRange> rises) {
+        WindowRange focus = pool.focus(rises, rise -> depth(TimeOrdered.last(rise.windows())));
         Window bottom = focus.windows().get(0);
-        Window top = Timed.last(focus.windows());
+        Window top = TimeOrdered.last(focus.windows());
         long micros = top.time() - bottom.time();
         double perSecond = (double) (depth(top) - depth(bottom)) * SECOND / micros;
         int now = pool.series.gauges().depth();
         long dropped = pool.total(Counter.DRAINED);
-        boolean lasts =
-                now + dropped >= NEARLY * depth(Timed.last(Timed.last(rises).windows()));
+        boolean lasts = now + dropped
+                >= NEARLY * depth(TimeOrdered.last(TimeOrdered.last(rises).windows()));
         boolean bounded = pool.capacity() >= 0 && pool.capacity() != PoolInfo.UNBOUNDED;
         // A bounded queue that fills, or empties again, has done its job. Rejections are another rule's.
         boolean contained = bounded && (!lasts || depth(top) >= NEARLY * pool.capacity());
         boolean grave = lasts && !bounded && micros >= CRITICAL_RISE && depth(top) >= CRITICAL_DEPTH;
         String what = "The queue of " + pool.name() + " grew from " + Text.count(depth(bottom)) + " to "
                 + Text.count(depth(top), "task") + " in " + Text.duration(micros);
-        Draft draft = new Draft(
+        FindingBuilder finding = new FindingBuilder(
                         ID, contained ? Severity.NOTE : grave ? Severity.CRITICAL : Severity.WARNING, pool, what)
                 .during(rises, focus);
-        draft.ongoing = lasts && pool.isOpen();
-        draft.evidence("It gained " + Phrases.perSecond(perSecond)
-                + (Stretch.longestWait(top) == 0
+        finding.ongoing = lasts && pool.isOpen();
+        finding.evidence("It gained " + Phrases.perSecond(perSecond)
+                + (WindowRange.longestWait(top) == 0
                         ? ""
-                        : ", and its oldest task was " + Text.duration(Stretch.longestWait(top)) + " old")
+                        : ", and its oldest task was " + Text.duration(WindowRange.longestWait(top)) + " old")
                 + (dropped > 0
                         ? ". Then shutdownNow dropped " + Text.count(dropped)
                         : lasts ? "" : ". It has since fallen to " + Text.count(now))
                 + ".");
         if (!bounded) {
-            draft.evidence("The queue has no limit, so at this rate memory runs out before any task is rejected.");
+            finding.evidence("The queue has no limit, so at this rate memory runs out before any task is rejected.");
         } else if (!contained) {
-            draft.evidence("At this rate it is full in "
+            finding.evidence("At this rate it is full in "
                     + Text.duration((long) ((pool.capacity() - depth(top)) / perSecond * SECOND)) + ".");
         }
         Overload overload = new Overload(pool, focus);
-        overload.explain(draft);
-        return draft.under(top.settings())
+        overload.explain(finding);
+        return finding.under(top.settings())
                 .advice(overload.remedy()
                         + (bounded || pool.isTomcat()
                                 ? ""

@@ -1,8 +1,8 @@
 package io.pooltrace.analysis.findings;
 
-import static io.pooltrace.analysis.findings.Subject.MILLISECOND;
+import static io.pooltrace.analysis.findings.PoolHistory.MILLISECOND;
 
-import io.pooltrace.analysis.Load;
+import io.pooltrace.analysis.TaskLoad;
 import io.pooltrace.recording.Counter;
 import io.pooltrace.recording.Summary.Window;
 import io.pooltrace.recording.text.Text;
@@ -29,12 +29,12 @@ final class RejectedWhileIdle implements Rule {
     /** A finish that chance would put next to one rejection in this many is no accident if it happens to most. */
     private static final double RARE = 4;
 
-    static boolean isRace(Subject pool, Stretch episode) {
-        int max = Timed.last(episode.windows()).settings().max();
+    static boolean isRace(PoolHistory pool, WindowRange episode) {
+        int max = TimeOrdered.last(episode.windows()).settings().max();
         if (pool.capacity() < 0 || pool.capacity() > Math.max(TINY_QUEUE, max)) {
             return false;
         }
-        long rejected = episode.sum(Refusals::forRoom);
+        long rejected = episode.sum(RejectionEpisodes::forRoom);
         long completed = episode.count(Counter.COMPLETED);
         // A submitter that the handler holds back falls into step with the workers, which is no race.
         boolean heldBack = 2 * (episode.count(Counter.RAN_ON_CALLER) + episode.count(Counter.HANDED_OVER)) >= rejected
@@ -51,7 +51,7 @@ final class RejectedWhileIdle implements Rule {
     }
 
     /** In a flood some worker is always about to finish, and a large burst is over before any has woken. */
-    private static boolean isFlood(Stretch episode, int max) {
+    private static boolean isFlood(WindowRange episode, int max) {
         long runs = episode.sum(window -> window.runs().count());
         double meanRun = (double) episode.sum(window -> window.runs().sum()) / Math.max(1, runs);
         boolean beyondChance = meanRun >= RARE * FINISHING_MICROS * max
@@ -61,27 +61,27 @@ final class RejectedWhileIdle implements Rule {
     }
 
     @Override
-    public void examine(Subject pool, List<Draft> found) {
-        Refusals refusals = new Refusals(pool);
-        List<Stretch> episodes = refusals.races;
+    public void examine(PoolHistory pool, List<FindingBuilder> found) {
+        RejectionEpisodes rejections = new RejectionEpisodes(pool);
+        List<WindowRange> episodes = rejections.races;
         if (episodes.isEmpty()) {
             return;
         }
-        Stretch focus = pool.focus(episodes, episode -> episode.sum(Refusals::forRoom));
+        WindowRange focus = pool.focus(episodes, episode -> episode.sum(RejectionEpisodes::forRoom));
         Window all = focus.merged();
-        Severity severity = refusals.neverRan(episodes) == 0 ? Severity.NOTE : Severity.WARNING;
-        String what = pool.name() + " rejected " + Text.count(Refusals.count(episodes), "task")
+        Severity severity = rejections.neverRan(episodes) == 0 ? Severity.NOTE : Severity.WARNING;
+        String what = pool.name() + " rejected " + Text.count(RejectionEpisodes.count(episodes), "task")
                 + " although workers were free or just finishing";
         long room = Math.max(2L * all.settings().max(), 2L * pool.capacity());
-        Draft draft = new Draft(ID, severity, pool, what)
+        FindingBuilder finding = new FindingBuilder(ID, severity, pool, what)
                 .during(episodes, focus)
                 .because(
                         pool.capacity() == 0
                                 ? "its " + Phrases.simpleName(pool.info().queueClass())
                                         + " takes a task only if a worker is already waiting"
                                 : "its queue of " + pool.capacity() + " fills before a worker comes for the next task")
-                .blame(Suspect.siteOf(Suspect.among(all.kinds(), Load::rejected)))
-                .evidence("Of " + Text.count(Refusals.forRoom(all), "rejection") + ", "
+                .blame(HeaviestTasks.siteOf(HeaviestTasks.among(all.kinds(), TaskLoad::rejected)))
+                .evidence("Of " + Text.count(RejectionEpisodes.forRoom(all), "rejection") + ", "
                         + Text.count(focus.count(Counter.REJECTED_WHILE_IDLE))
                         + " came while a worker had no task and "
                         + Text.count(focus.count(Counter.REJECTED_WHILE_FINISHING))
@@ -89,7 +89,7 @@ final class RejectedWhileIdle implements Rule {
                 .advice("Give the pool a queue of about " + room
                         + " and make its core size its maximum. A task's future completes, and its finally block runs,"
                         + " before its worker is free, so counting tasks in flight does not prevent this.");
-        refusals.describe(draft, episodes, focus);
-        found.add(draft);
+        rejections.describe(finding, episodes, focus);
+        found.add(finding);
     }
 }

@@ -1,6 +1,6 @@
 package io.pooltrace.analysis.findings;
 
-import static io.pooltrace.analysis.findings.Subject.MILLISECOND;
+import static io.pooltrace.analysis.findings.PoolHistory.MILLISECOND;
 
 import io.pooltrace.recording.Counter;
 import io.pooltrace.recording.Evidence.WorkerGroup;
@@ -25,7 +25,7 @@ final class SlowDownstreamPool implements Rule {
     private static final long LEAST_PARENTS = 3;
 
     @Override
-    public void examine(Subject parent, List<Draft> found) {
+    public void examine(PoolHistory parent, List<FindingBuilder> found) {
         Set<Integer> downstream = new TreeSet<>();
         for (Window window : parent.windows) {
             for (ChildLoad load : window.children()) {
@@ -35,8 +35,8 @@ final class SlowDownstreamPool implements Rule {
             }
         }
         for (int series : downstream) {
-            Subject child = parent.run.subject(series);
-            List<Stretch> episodes =
+            PoolHistory child = parent.run.pool(series);
+            List<WindowRange> episodes =
                     parent.episodes(window -> waitFor(series, window) > MOSTLY / 2 * window.busyMicros());
             episodes.removeIf(episode -> !isHeldUp(parent, episode, series));
             if (child != null && !episodes.isEmpty()) {
@@ -54,13 +54,13 @@ final class SlowDownstreamPool implements Rule {
     }
 
     /** A wait is counted when it ends, so it may have begun before the episode's windows. */
-    private static long runTime(Stretch episode) {
+    private static long runTime(WindowRange episode) {
         return Math.max(
                 episode.sum(Window::busyMicros),
                 episode.sum(window -> window.runs().sum()));
     }
 
-    private static boolean isHeldUp(Subject parent, Stretch episode, int series) {
+    private static boolean isHeldUp(PoolHistory parent, WindowRange episode, int series) {
         long waited = episode.sum(window -> waitFor(series, window));
         long finished = episode.count(Counter.COMPLETED);
         List<WorkerGroup> seen = groups(parent, episode);
@@ -70,7 +70,7 @@ final class SlowDownstreamPool implements Rule {
                 && (seen.isEmpty() || seen.stream().anyMatch(SlowDownstreamPool::mayAwaitChild));
     }
 
-    private static List<WorkerGroup> groups(Subject pool, Stretch episode) {
+    private static List<WorkerGroup> groups(PoolHistory pool, WindowRange episode) {
         return pool.samples(episode.start(), episode.end()).stream()
                 .flatMap(sample -> sample.groups().stream())
                 .toList();
@@ -83,12 +83,13 @@ final class SlowDownstreamPool implements Rule {
         };
     }
 
-    private static Draft describe(Subject parent, Subject child, List<Stretch> episodes) {
-        Stretch focus = parent.focus(episodes, episode -> episode.sum(window -> waitFor(child.id(), window)));
+    private static FindingBuilder describe(PoolHistory parent, PoolHistory child, List<WindowRange> episodes) {
+        WindowRange focus = parent.focus(episodes, episode -> episode.sum(window -> waitFor(child.id(), window)));
         long waited = Math.min(runTime(focus), focus.sum(window -> waitFor(child.id(), window)));
         long finished = focus.count(Counter.COMPLETED);
-        Stretch below = child.during(focus.start(), focus.end());
-        Draft draft = new Draft(ID, Severity.WARNING, child, child.name() + " holds up " + parent.name())
+        WindowRange below = child.during(focus.start(), focus.end());
+        FindingBuilder finding = new FindingBuilder(
+                        ID, Severity.WARNING, child, child.name() + " holds up " + parent.name())
                 .during(episodes, focus)
                 .because(Text.percent(waited, runTime(focus)) + " of the run time in " + parent.name()
                         + " is spent waiting in the queue of " + child.name())
@@ -99,7 +100,7 @@ final class SlowDownstreamPool implements Rule {
                         + parent.name() + " would only wait too." + Phrases.tryWhatIf(child, sizeFor(child, focus)));
         if (!below.isEmpty()) {
             Window all = below.merged();
-            draft.evidence(child.name() + " had " + Text.count(all.peak().workers(), "worker") + ", ran a task in "
+            finding.evidence(child.name() + " had " + Text.count(all.peak().workers(), "worker") + ", ran a task in "
                             + Text.duration(all.runs().percentile(50)) + " and queued up to "
                             + Text.count(all.peak().depth()) + ".")
                     .under(below.settings());
@@ -108,20 +109,20 @@ final class SlowDownstreamPool implements Rule {
                 .filter(SlowDownstreamPool::mayAwaitChild)
                 .max(Comparator.comparingInt(WorkerGroup::workers))
                 .ifPresentOrElse(
-                        group -> draft.evidence("Workers of " + parent.name() + " were seen in " + Phrases.place(group)
-                                + ", " + Phrases.doing(group) + "."),
-                        () -> draft.caveat(
+                        group -> finding.evidence("Workers of " + parent.name() + " were seen in "
+                                + Phrases.place(group) + ", " + Phrases.doing(group) + "."),
+                        () -> finding.caveat(
                                 "No stack sample shows the wait. It is inferred from parents that outlast their children's time in the queue."));
-        draft.series.add(parent.id());
-        draft.variant = parent.series.name();
-        draft.waitsFor.add(child.id());
-        return draft.timed()
+        finding.series.add(parent.id());
+        finding.variant = parent.series.name();
+        finding.waitsFor.add(child.id());
+        return finding.timed()
                 .explainsBacklog(parent.id())
                 .explainsBacklog(child.id())
                 .explains(parent.id(), ID, StuckTask.ID, ThreadExplosion.ID);
     }
 
-    private static String sizeFor(Subject child, Stretch focus) {
+    private static String sizeFor(PoolHistory child, WindowRange focus) {
         Settings settings = child.series.settings();
         long workers =
                 Math.max(2L * settings.core(), focus.max(window -> window.peak().busy()));

@@ -1,6 +1,6 @@
 package io.pooltrace.analysis.findings;
 
-import static io.pooltrace.analysis.findings.Subject.SECOND;
+import static io.pooltrace.analysis.findings.PoolHistory.SECOND;
 
 import io.pooltrace.recording.Durations;
 import io.pooltrace.recording.Evidence.WaitKind;
@@ -26,7 +26,7 @@ record Stall(WorkerSample sample, List<WorkerGroup> groups, long until) {
     private static final int LEAST_RUNS = 5;
 
     /** In time order. */
-    static List<Stall> of(Subject pool) {
+    static List<Stall> of(PoolHistory pool) {
         List<Stall> stalls = new ArrayList<>();
         for (WorkerSample sample : pool.samples) {
             long until = sample.groups().isEmpty() ? sample.time() : pool.heldUntil(sample);
@@ -40,14 +40,14 @@ record Stall(WorkerSample sample, List<WorkerGroup> groups, long until) {
         return stalls;
     }
 
-    private static boolean isStuck(Subject pool, WorkerGroup group, long running) {
+    private static boolean isStuck(PoolHistory pool, WorkerGroup group, long running) {
         if (running < STUCK) {
             return false;
         }
         Durations runs =
                 pool.whole().isEmpty() ? Durations.EMPTY : pool.whole().merged().runs();
         // Where wave after wave of tasks takes about this long, it is the nature of the work.
-        long alike = Stretch.longerThan(running / 3, runs);
+        long alike = WindowRange.longerThan(running / 3, runs);
         if (alike > 0 && alike > pool.whole().merged().peak().workers() && 4 * alike >= runs.count()) {
             return false;
         }

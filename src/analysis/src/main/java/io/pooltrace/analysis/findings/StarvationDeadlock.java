@@ -1,6 +1,6 @@
 package io.pooltrace.analysis.findings;
 
-import static io.pooltrace.analysis.findings.Subject.SECOND;
+import static io.pooltrace.analysis.findings.PoolHistory.SECOND;
 
 import io.pooltrace.recording.Evidence.Awaited;
 import io.pooltrace.recording.Evidence.WaitKind;
@@ -30,33 +30,33 @@ final class StarvationDeadlock implements Rule {
     private static final long LONG_STANDSTILL = 3 * SECOND;
 
     @Override
-    public void examine(Subject pool, List<Draft> found) {
-        Draft draft = null;
+    public void examine(PoolHistory pool, List<FindingBuilder> found) {
+        FindingBuilder finding = null;
         List<Span> earlier = new ArrayList<>();
         for (int i = 0; i < pool.samples.size(); i++) {
             WorkerSample sample = pool.samples.get(i);
             boolean last = i == pool.samples.size() - 1;
             long until = last ? pool.run.end() : pool.samples.get(i + 1).time();
-            Map<Subject, WorkerSample> members = isBlocked(pool, sample) ? cycleOf(pool, sample, until) : Map.of();
+            Map<PoolHistory, WorkerSample> members = isBlocked(pool, sample) ? cycleOf(pool, sample, until) : Map.of();
             // Every pool of a cycle finds it, and the oldest reports it.
             if (!members.isEmpty() && members.keySet().stream().allMatch(member -> member.id() >= pool.id())) {
                 boolean ongoing = last && pool.series.gauges().workers() > 0;
-                draft = describe(pool, sample, members, ongoing);
+                finding = describe(pool, sample, members, ongoing);
                 long since = sample.time()
                         - sample.groups().stream()
                                 .mapToLong(WorkerGroup::shortestMicros)
                                 .min()
                                 .orElse(0);
-                earlier.add(draft.during(since, until, ongoing).focus);
+                earlier.add(finding.during(since, until, ongoing).focus);
             }
         }
-        if (draft != null) {
-            draft.spans.addAll(earlier);
-            found.add(draft);
+        if (finding != null) {
+            finding.spans.addAll(earlier);
+            found.add(finding);
         }
     }
 
-    private static boolean isBlocked(Subject pool, WorkerSample sample) {
+    private static boolean isBlocked(PoolHistory pool, WorkerSample sample) {
         return sample.idle() == 0
                 && !sample.groups().isEmpty()
                 && (sampled(sample) >= sample.workers() || pool.heldUntil(sample) - sample.time() >= INFERRED_AFTER)
@@ -69,7 +69,7 @@ final class StarvationDeadlock implements Rule {
      * A running stage has let go of its future, and if it is older than the attach, who submitted it is not known either.
      * That it is a lambda written in the waiting method is a strong hint.
      */
-    private static @Nullable Awaited awaitedBy(Subject pool, WorkerSample sample, WorkerGroup group) {
+    private static @Nullable Awaited awaitedBy(PoolHistory pool, WorkerSample sample, WorkerGroup group) {
         String frame = group.frame();
         if (group.waits().awaited() != null
                 || group.waits().kind() != WaitKind.FUTURE
@@ -79,8 +79,8 @@ final class StarvationDeadlock implements Rule {
             return group.waits().awaited();
         }
         String lambdas = lambdasOf(frame);
-        for (Subject other : pool.run.subjects()) {
-            WorkerSample theirs = Timed.at(other.samples, sample.time());
+        for (PoolHistory other : pool.run.pools()) {
+            WorkerSample theirs = TimeOrdered.at(other.samples, sample.time());
             for (WorkerGroup runner : theirs == null || other.equals(pool) ? List.<WorkerGroup>of() : theirs.groups()) {
                 if (runner.task() == Task.NONE && runner.stack().stream().anyMatch(line -> line.startsWith(lambdas))) {
                     return new Awaited(other.info(), false, false, runner.kind().type());
@@ -102,7 +102,7 @@ final class StarvationDeadlock implements Rule {
     }
 
     /** A latch does not say who will open it. But tasks that the waiting method itself queued are a strong hint. */
-    private static boolean waitsForOwnChildren(Subject pool, WorkerSample sample, WorkerGroup group) {
+    private static boolean waitsForOwnChildren(PoolHistory pool, WorkerSample sample, WorkerGroup group) {
         WaitKind kind = group.waits().kind();
         String frame = group.frame();
         if ((kind != WaitKind.LATCH && kind != WaitKind.FUTURE)
@@ -119,21 +119,20 @@ final class StarvationDeadlock implements Rule {
     }
 
     /** The pools that wait only for each other, this one first. Empty if any can go on, or if none waits for this one. */
-    private static Map<Subject, WorkerSample> cycleOf(Subject pool, WorkerSample sample, long until) {
-        Map<Subject, WorkerSample> members = new LinkedHashMap<>();
+    private static Map<PoolHistory, WorkerSample> cycleOf(PoolHistory pool, WorkerSample sample, long until) {
+        Map<PoolHistory, WorkerSample> members = new LinkedHashMap<>();
         members.put(pool, sample);
-        Deque<Subject> unvisited = new ArrayDeque<>(members.keySet());
+        Deque<PoolHistory> unvisited = new ArrayDeque<>(members.keySet());
         boolean closes = false;
         boolean queued = false;
         long moment = pool.heldUntil(sample);
         while (!unvisited.isEmpty()) {
-            Subject member = unvisited.remove();
+            PoolHistory member = unvisited.remove();
             WorkerSample seen = Objects.requireNonNull(members.get(member));
             for (WorkerGroup group : seen.groups()) {
                 Awaited awaited = awaitedBy(member, seen, group);
-                Subject next = awaited == null
-                        ? member
-                        : pool.run.subject(awaited.pool().series());
+                PoolHistory next =
+                        awaited == null ? member : pool.run.pool(awaited.pool().series());
                 // The pools of a shared series cannot be told apart by their samples' order.
                 if (next == null
                         || (awaited != null
@@ -144,7 +143,8 @@ final class StarvationDeadlock implements Rule {
                 closes |= next.equals(pool);
                 queued |= awaited == null || awaited.queued();
                 if (!members.containsKey(next)) {
-                    WorkerSample theirs = Timed.at(next.samples, Math.max(sample.time(), Math.min(moment, until - 1)));
+                    WorkerSample theirs =
+                            TimeOrdered.at(next.samples, Math.max(sample.time(), Math.min(moment, until - 1)));
                     if (theirs == null || !isBlocked(next, theirs) || next.heldUntil(theirs) < sample.time()) {
                         return Map.of();
                     }
@@ -156,15 +156,15 @@ final class StarvationDeadlock implements Rule {
         return closes && queued ? members : Map.of();
     }
 
-    private static Draft describe(
-            Subject pool, WorkerSample sample, Map<Subject, WorkerSample> members, boolean ongoing) {
+    private static FindingBuilder describe(
+            PoolHistory pool, WorkerSample sample, Map<PoolHistory, WorkerSample> members, boolean ongoing) {
         List<WorkerGroup> groups = members.values().stream()
                 .flatMap(each -> each.groups().stream())
                 .toList();
         boolean timed = groups.stream().anyMatch(group -> group.waits().timed());
         WorkerGroup first = sample.groups().get(0);
-        String names = members.keySet().stream().map(Subject::name).collect(Collectors.joining(" and "));
-        Draft draft = new Draft(
+        String names = members.keySet().stream().map(PoolHistory::name).collect(Collectors.joining(" and "));
+        FindingBuilder finding = new FindingBuilder(
                         ID,
                         timed && first.shortestMicros() < LONG_STANDSTILL ? Severity.WARNING : Severity.CRITICAL,
                         pool,
@@ -187,27 +187,27 @@ final class StarvationDeadlock implements Rule {
                         + ", or chain the tasks (thenCompose) instead of waiting. More threads only postpone this.");
         members.forEach((member, seen) -> {
             for (WorkerGroup group : seen.groups()) {
-                draft.evidence(member.name() + ": " + Phrases.where(group, seen) + ".");
+                finding.evidence(member.name() + ": " + Phrases.where(group, seen) + ".");
             }
             if (seen.depth() > 0) {
-                draft.evidence(member.name() + ": " + Text.count(seen.depth(), "queued task")
+                finding.evidence(member.name() + ": " + Text.count(seen.depth(), "queued task")
                         + " and no worker left to run " + (seen.depth() == 1 ? "it." : "them."));
             }
-            draft.series.add(member.id());
-            draft.explainsBacklog(member.id()).explains(member.id(), StuckTask.ID, SlowDownstreamPool.ID);
+            finding.series.add(member.id());
+            finding.explainsBacklog(member.id()).explains(member.id(), StuckTask.ID, SlowDownstreamPool.ID);
             if (sampled(seen) < seen.workers()) {
-                draft.caveat("Only " + Phrases.workers(sampled(seen), seen.workers()) + " of " + member.name()
+                finding.caveat("Only " + Phrases.workers(sampled(seen), seen.workers()) + " of " + member.name()
                         + " were sampled; none of the others finished a task.");
             }
         });
         if (timed) {
-            draft.caveat("The waits have a timeout, so the pool moves again each time one expires.");
+            finding.caveat("The waits have a timeout, so the pool moves again each time one expires.");
         }
         if (groups.stream()
                 .map(group -> group.waits().awaited())
                 .anyMatch(awaited -> awaited == null || !awaited.certain())) {
-            draft.caveat("That the wait needs those queued tasks is inferred, not seen.");
+            finding.caveat("That the wait needs those queued tasks is inferred, not seen.");
         }
-        return draft;
+        return finding;
     }
 }

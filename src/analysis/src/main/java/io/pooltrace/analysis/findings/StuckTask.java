@@ -1,7 +1,7 @@
 package io.pooltrace.analysis.findings;
 
-import static io.pooltrace.analysis.findings.Subject.MILLISECOND;
-import static io.pooltrace.analysis.findings.Subject.SECOND;
+import static io.pooltrace.analysis.findings.PoolHistory.MILLISECOND;
+import static io.pooltrace.analysis.findings.PoolHistory.SECOND;
 
 import io.pooltrace.capture.model.Trait;
 import io.pooltrace.recording.Evidence.Awaited;
@@ -33,7 +33,7 @@ final class StuckTask implements Rule {
     private static final long STAGGERED = 500 * MILLISECOND;
 
     @Override
-    public void examine(Subject pool, List<Draft> found) {
+    public void examine(PoolHistory pool, List<FindingBuilder> found) {
         List<Stall> harmful = new ArrayList<>();
         for (Stall stall : Stall.of(pool)) {
             if (delaysOthers(pool, stall) || drainsPool(pool, stall)) {
@@ -43,36 +43,36 @@ final class StuckTask implements Rule {
         if (harmful.isEmpty()) {
             return;
         }
-        Stall last = Timed.last(harmful);
-        boolean ongoing = last.sample().time() == Timed.last(pool.samples).time()
+        Stall last = TimeOrdered.last(harmful);
+        boolean ongoing = last.sample().time() == TimeOrdered.last(pool.samples).time()
                 && pool.series.gauges().workers() > 0;
         Stall stall = ongoing
                 ? last
                 : Collections.max(harmful, Comparator.comparingLong(each -> each.micros() * each.workers()));
-        Draft draft = describe(pool, stall, ongoing);
+        FindingBuilder finding = describe(pool, stall, ongoing);
         for (Stall each : harmful) {
-            draft.spans.add(new Span(each.since(), each.until()));
+            finding.spans.add(new Span(each.since(), each.until()));
         }
-        draft.during(stall.since(), ongoing ? pool.run.end() : stall.until(), ongoing);
-        draft.explains(pool.id(), QueueGrowing.ID, MaxNeverReached.ID);
+        finding.during(stall.since(), ongoing ? pool.run.end() : stall.until(), ongoing);
+        finding.explains(pool.id(), QueueGrowing.ID, MaxNeverReached.ID);
         // A pool that was full from the first moment is saturated, whatever its tasks went on to do.
         if ((ongoing || stall.micros() >= CRITICAL_MICROS) && rejectedSince(pool, stall.since() + 2 * SECOND, stall)) {
-            draft.explains(pool.id(), Saturated.ID);
+            finding.explains(pool.id(), Saturated.ID);
         }
-        found.add(draft);
+        found.add(finding);
     }
 
     /** The windows just before and after a sample. */
-    private static Stretch around(Subject pool, Stall stall) {
+    private static WindowRange around(PoolHistory pool, Stall stall) {
         return pool.during(stall.sample().time() - 2 * SECOND, stall.until() + SECOND);
     }
 
-    private static boolean rejectedSince(Subject pool, long time, Stall stall) {
-        return pool.during(time, stall.until()).sum(Refusals::forRoom) > 0
+    private static boolean rejectedSince(PoolHistory pool, long time, Stall stall) {
+        return pool.during(time, stall.until()).sum(RejectionEpisodes::forRoom) > 0
                 || (pool.isTomcat() && stall.sample().depth() > 0);
     }
 
-    private static boolean delaysOthers(Subject pool, Stall stall) {
+    private static boolean delaysOthers(PoolHistory pool, Stall stall) {
         WorkerSample sample = stall.sample();
         boolean loops = stall.largest().waits().kind() == WaitKind.QUEUE;
         // A scheduler's queue holds tasks that are not due, so its depth says nothing.
@@ -81,13 +81,13 @@ final class StuckTask implements Rule {
                 || !(stall.holdsAll() || (!loops && 2 * stall.workers() >= sample.workers()))) {
             return false;
         }
-        Stretch around = around(pool, stall);
+        WindowRange around = around(pool, stall);
         boolean waiting = around.longestWait() >= LONG_WAIT
                 || (sample.depth() > 0 && stall.holdsAll() && around.longestWait() == 0);
         return waiting || rejectedSince(pool, Math.max(stall.since() + 2 * SECOND, sample.time() - 2 * SECOND), stall);
     }
 
-    private static boolean drainsPool(Subject pool, Stall stall) {
+    private static boolean drainsPool(PoolHistory pool, Stall stall) {
         WorkerGroup group = stall.largest();
         Settings settings = pool.series.settings();
         int limit = pool.capacity() == PoolInfo.UNBOUNDED && !pool.isTomcat()
@@ -104,7 +104,7 @@ final class StuckTask implements Rule {
                                 && load.kind().type().equals(group.kind().type()));
     }
 
-    private static Draft describe(Subject pool, Stall stall, boolean ongoing) {
+    private static FindingBuilder describe(PoolHistory pool, Stall stall, boolean ongoing) {
         WorkerSample sample = stall.sample();
         WorkerGroup group = stall.largest();
         boolean grave = stall.holdsAll() && stall.micros() >= CRITICAL_MICROS && delaysOthers(pool, stall);
@@ -112,7 +112,7 @@ final class StuckTask implements Rule {
                 pool.name() + (ongoing ? " has had " : " had ") + Phrases.workers(stall.workers(), sample.workers())
                         + " stuck for " + (group.longestMicros() - group.shortestMicros() >= STAGGERED ? "up to " : "")
                         + Text.duration(stall.micros());
-        Draft draft = new Draft(ID, grave ? Severity.CRITICAL : Severity.WARNING, pool, what)
+        FindingBuilder finding = new FindingBuilder(ID, grave ? Severity.CRITICAL : Severity.WARNING, pool, what)
                 .because(Phrases.place(group) + (ongoing ? " is " : " was ") + Phrases.doing(group))
                 .blame(group.frame(), group.stack())
                 .advice(
@@ -120,15 +120,15 @@ final class StuckTask implements Rule {
                                 ? "These workers hold each other's locks, and none will ever go on. Take the locks in one order everywhere."
                                 : remedy(group));
         if (!delaysOthers(pool, stall)) {
-            draft.evidence(
+            finding.evidence(
                     "They got stuck one after another, while tasks of the same type finished. When the last is taken, the pool stops.");
         } else if (sample.depth() > 0) {
             long waited = around(pool, stall).longestWait();
-            draft.evidence(Text.count(sample.depth(), "task") + " waited in the queue"
+            finding.evidence(Text.count(sample.depth(), "task") + " waited in the queue"
                     + (waited == 0 ? "." : ", for up to " + Text.duration(waited) + "."));
         }
         for (WorkerGroup each : stall.groups()) {
-            draft.evidence(Phrases.capital(Phrases.where(each, sample))
+            finding.evidence(Phrases.capital(Phrases.where(each, sample))
                     + (each.workers() == 1 ? ": " : "; the longest is ")
                     + each.thread()
                     + (each.task() == Task.NONE
@@ -138,13 +138,13 @@ final class StuckTask implements Rule {
                     + (each.cpuPercent() < 0 ? "." : ", at " + each.cpuPercent() + "% CPU."));
             Awaited awaited = each.waits().awaited();
             if (awaited != null && awaited.pool().series() != pool.id()) {
-                draft.waitsFor.add(awaited.pool().series());
+                finding.waitsFor.add(awaited.pool().series());
             }
         }
         if (Stall.isWorking(group) || group.waits().kind() == WaitKind.SLEEP) {
-            draft.caveat("Samples cannot tell a task that is stuck from one that is slow and still getting on.");
+            finding.caveat("Samples cannot tell a task that is stuck from one that is slow and still getting on.");
         }
-        return draft.timed();
+        return finding.timed();
     }
 
     private static boolean isInLockCycle(WorkerGroup group, WorkerSample sample) {

@@ -1,6 +1,6 @@
 package io.pooltrace.analysis.findings;
 
-import static io.pooltrace.analysis.findings.Subject.SECOND;
+import static io.pooltrace.analysis.findings.PoolHistory.SECOND;
 
 import io.pooltrace.recording.Evidence.FutureFailures;
 import io.pooltrace.recording.text.Text;
@@ -14,7 +14,7 @@ final class SwallowedException implements Rule {
     private static final long RECENT = (FutureFailures.OVERDUE_SECONDS + 5) * SECOND;
 
     @Override
-    public void examine(Subject pool, List<Draft> found) {
+    public void examine(PoolHistory pool, List<FindingBuilder> found) {
         for (FutureFailures failures : pool.failures) {
             long unread = failures.collectedUnread() + failures.overdue() + failures.unreadAtExit();
             if (unread > 0 && !failures.periodic() && !Failures.comeOfShutdown(pool, failures)) {
@@ -23,24 +23,24 @@ final class SwallowedException implements Rule {
         }
     }
 
-    private static Draft describe(Subject pool, FutureFailures failures, long unread) {
+    private static FindingBuilder describe(PoolHistory pool, FutureFailures failures, long unread) {
         String what = Text.count(unread, "task") + " in " + pool.name() + " failed with " + Failures.name(failures)
                 + ", and nobody saw it";
-        Draft draft = new Draft(ID, Severity.WARNING, pool, what)
+        FindingBuilder finding = new FindingBuilder(ID, Severity.WARNING, pool, what)
                 .during(failures.first(), failures.last(), pool.isOpen() && pool.run.end() - failures.last() <= RECENT)
                 .because("the exception is kept in a future that was never read")
                 .advice(
                         "Read the future (get, join, exceptionally or whenComplete), or catch and log inside the task."
                                 + " If no result is needed, use execute instead of submit: then the exception reaches the thread's handler.");
-        Failures.show(draft, failures);
+        Failures.show(finding, failures);
         if (failures.read() > 0) {
-            draft.evidence(Text.count(failures.read()) + " more of the same " + (failures.read() == 1 ? "was" : "were")
-                    + " read.");
+            finding.evidence(Text.count(failures.read()) + " more of the same "
+                    + (failures.read() == 1 ? "was" : "were") + " read.");
         }
         if (failures.overdue() > 0) {
-            draft.caveat("The application still holds " + Text.count(failures.overdue())
+            finding.caveat("The application still holds " + Text.count(failures.overdue())
                     + " of the futures, and may yet read them.");
         }
-        return draft;
+        return finding;
     }
 }

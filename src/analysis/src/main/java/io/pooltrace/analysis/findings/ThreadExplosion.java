@@ -1,6 +1,6 @@
 package io.pooltrace.analysis.findings;
 
-import io.pooltrace.analysis.Load;
+import io.pooltrace.analysis.TaskLoad;
 import io.pooltrace.capture.model.Trait;
 import io.pooltrace.recording.Counter;
 import io.pooltrace.recording.Evidence.WorkerGroup;
@@ -25,26 +25,26 @@ final class ThreadExplosion implements Rule {
     private static final int CRITICAL = 1_000;
 
     @Override
-    public void examine(Subject pool, List<Draft> found) {
+    public void examine(PoolHistory pool, List<FindingBuilder> found) {
         if (pool.series.settings().max() < NO_REAL_LIMIT
                 || pool.isShared()
                 || pool.info().has(Trait.DELAYED)
                 || pool.isTomcat()) {
             return;
         }
-        List<Stretch> episodes = pool.episodes(window -> extra(window) >= MANY_AND_RISING);
+        List<WindowRange> episodes = pool.episodes(window -> extra(window) >= MANY_AND_RISING);
         episodes.removeIf(episode -> episode.max(ThreadExplosion::extra) < MANY && !keptRising(pool, episode));
         if (episodes.isEmpty()) {
             return;
         }
-        Stretch focus = pool.focus(episodes, episode -> episode.max(ThreadExplosion::extra));
+        WindowRange focus = pool.focus(episodes, episode -> episode.max(ThreadExplosion::extra));
         Window all = focus.merged();
         int now = pool.series.gauges().workers();
-        Suspect suspect = Suspect.among(all.kinds(), Load::submitted);
+        HeaviestTasks heaviest = HeaviestTasks.among(all.kinds(), TaskLoad::submitted);
         WorkerSample sample = pool.busiestSample(focus);
         boolean virtual = sample != null && sample.groups().stream().anyMatch(ThreadExplosion::isVirtual);
         int peak = all.peak().workers();
-        Draft draft = new Draft(
+        FindingBuilder finding = new FindingBuilder(
                         ID,
                         virtual ? Severity.NOTE : peak >= CRITICAL ? Severity.CRITICAL : Severity.WARNING,
                         pool,
@@ -52,7 +52,7 @@ final class ThreadExplosion implements Rule {
                 .during(episodes, focus)
                 .because("it starts one for every task that finds none free, and its maximum is "
                         + Text.limit(all.settings().max()))
-                .blame(Suspect.siteOf(suspect))
+                .blame(HeaviestTasks.siteOf(heaviest))
                 .evidence((focus.count(Counter.NON_CORE_THREADS_CREATED) == 0
                                 ? "It had grown before this span began. Since then up to "
                                 : "Up to ")
@@ -64,14 +64,14 @@ final class ThreadExplosion implements Rule {
                 .advice(
                         "Set a maximum that the machine and the services it calls can bear, with a bounded queue and a rejection policy."
                                 + " Put a timeout on what the tasks wait for.");
-        draft.ongoing = pool.isOpen() && now - all.settings().core() >= MANY_AND_RISING;
-        draft.shareOf(suspect, "arrivals");
+        finding.ongoing = pool.isOpen() && now - all.settings().core() >= MANY_AND_RISING;
+        finding.shareOf(heaviest, "arrivals");
         if (sample != null) {
             WorkerGroup group = sample.groups().get(0);
-            draft.evidence("A sample found " + Phrases.where(group, sample) + ".")
+            finding.evidence("A sample found " + Phrases.where(group, sample) + ".")
                     .blame(group.frame(), group.stack());
         }
-        found.add(draft.under(all.settings()).explains(pool.id(), ThreadChurn.ID, StuckTask.ID, Saturated.ID));
+        found.add(finding.under(all.settings()).explains(pool.id(), ThreadChurn.ID, StuckTask.ID, Saturated.ID));
     }
 
     /** Virtual threads are meant to come in thousands. Only their stacks tell them from others in a recording. */
@@ -83,8 +83,8 @@ final class ThreadExplosion implements Rule {
         return (long) window.peak().workers() - window.settings().core();
     }
 
-    private static boolean keptRising(Subject pool, Stretch episode) {
-        int end = Timed.upTo(pool.windows, episode.end());
+    private static boolean keptRising(PoolHistory pool, WindowRange episode) {
+        int end = TimeOrdered.upTo(pool.windows, episode.end());
         if (end < RISING_WINDOWS) {
             return false;
         }

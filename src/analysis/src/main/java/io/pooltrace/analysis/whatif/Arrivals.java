@@ -3,19 +3,19 @@ package io.pooltrace.analysis.whatif;
 import java.util.SplittableRandom;
 
 /**
- * A position in the tasks of a replay: the backlog, and then the recorded ones, multiplied or thinned by the load. The
+ * A position in the tasks of a replay: the initial queue, and then the recorded ones, multiplied or thinned by the load. The
  * sequence is the same for one seed, so a queue need not store its tasks: a second cursor follows behind the first.
  */
 final class Arrivals {
-    /** An added task takes the run time of a recorded one this near, so that slow spells stay where they were. */
+    /** An added task takes the run time of a recorded one this near, so that slow phases stay where they were. */
     private static final int NEIGHBOURS = 1024;
 
     /** A gap this many times the one before it is the pause after a burst, and the added tasks belong to the burst. */
     private static final int PAUSE = 20;
 
-    private final Column backlog;
-    private final Column gaps;
-    private final Column runs;
+    private final CompactLongList initialQueue;
+    private final CompactLongList gaps;
+    private final CompactLongList runs;
     private final RunTimes runTimes;
     private final double load;
     private final long seed;
@@ -32,7 +32,7 @@ final class Arrivals {
     private long copy;
 
     Arrivals(Traffic traffic, double load, int seed) {
-        backlog = traffic.backlog();
+        initialQueue = traffic.initialQueue();
         gaps = traffic.gaps();
         runs = traffic.runs();
         runTimes = traffic.runTimes();
@@ -40,14 +40,14 @@ final class Arrivals {
         this.seed = (long) seed << Integer.SIZE;
     }
 
-    /** The backlog keeps workers busy, but arrived before the span and so is in none of its figures. */
+    /** The initial queue keeps workers busy, but arrived before the span and so is in none of its figures. */
     boolean isCounted() {
         return index >= 0;
     }
 
     boolean next() {
-        if (++number < backlog.size()) {
-            runMicros = backlog.get(number);
+        if (++number < initialQueue.size()) {
+            runMicros = initialQueue.get(number);
             return true;
         }
         if (++copy < copies) {

@@ -13,7 +13,7 @@ import java.util.LongSummaryStatistics;
 final class Caveats {
     /** What reading the events brought to light. */
     record Seen(
-            TaskLedger.Guesses guesses,
+            SubmittedTasks.Guesses guesses,
             boolean submittersWait,
             long sparedByStalls,
             long nested,
@@ -139,7 +139,7 @@ final class Caveats {
     }
 
     private void runTimes() {
-        TaskLedger.Guesses guesses = seen.guesses();
+        SubmittedTasks.Guesses guesses = seen.guesses();
         if (guesses.stuck() > 0) {
             warn(
                     "unfinished",

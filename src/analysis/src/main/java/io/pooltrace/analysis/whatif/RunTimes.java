@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
 
-/** Numbered samples of run times, for tasks that have none to draw from: one for each type, and then for each spell. */
+/** Numbered samples of run times, for tasks that have none to draw from: one for each type, and then for each phase. */
 final class RunTimes {
     static final int ANY_TYPE = 0;
     static final int TYPE_BITS = 7;
@@ -18,10 +18,10 @@ final class RunTimes {
     private final Map<String, Integer> numbers = new HashMap<>();
     private final List<Reservoir> types = new ArrayList<>(List.of(new Reservoir()));
 
-    /** The spells' samples, end to end. */
-    private final Column spellRuns = new Column();
+    /** The phases' samples, end to end. */
+    private final CompactLongList phaseRuns = new CompactLongList();
 
-    private final Column spellEnds = new Column();
+    private final CompactLongList phaseEnds = new CompactLongList();
     private TaskKind lastKind = TaskKind.UNKNOWN;
     private int lastNumber;
     private long longest;
@@ -46,12 +46,12 @@ final class RunTimes {
     }
 
     /** Returns the number to draw from it by. */
-    int addSpell(Reservoir sample) {
+    int addPhase(Reservoir sample) {
         for (int i = 0; i < sample.size(); i++) {
-            spellRuns.add(sample.get(i));
+            phaseRuns.add(sample.get(i));
         }
-        spellEnds.add(spellRuns.size());
-        return MOST_TYPES + spellEnds.size() - 1;
+        phaseEnds.add(phaseRuns.size());
+        return MOST_TYPES + phaseEnds.size() - 1;
     }
 
     boolean knows(int type) {
@@ -69,8 +69,8 @@ final class RunTimes {
             Reservoir runs = types.get(knows(sample) ? sample : ANY_TYPE);
             return runs.get(random.nextInt(runs.size()));
         }
-        int spell = sample - MOST_TYPES;
-        return spellRuns.get(
-                random.nextInt(spell == 0 ? 0 : (int) spellEnds.get(spell - 1), (int) spellEnds.get(spell)));
+        int phase = sample - MOST_TYPES;
+        return phaseRuns.get(
+                random.nextInt(phase == 0 ? 0 : (int) phaseEnds.get(phase - 1), (int) phaseEnds.get(phase)));
     }
 }

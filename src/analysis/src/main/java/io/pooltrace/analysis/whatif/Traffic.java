@@ -7,7 +7,7 @@ import java.util.List;
 /**
  * What was asked of one pool over a span, and how it fared. Times are microseconds from the start of the span.
  *
- * @param backlog the run time left to each task that the pool already held, running ones first
+ * @param initialQueue the run time left to each task that the pool already held, running ones first
  * @param gaps the time from the arrival before to each task's own
  * @param runs each task's run time or, if it has none, the complement of its sample's number in {@code runTimes}
  * @param changes in time order
@@ -17,9 +17,9 @@ record Traffic(
         PoolInfo pool,
         Settings firstSettings,
         int firstWorkers,
-        Column backlog,
-        Column gaps,
-        Column runs,
+        CompactLongList initialQueue,
+        CompactLongList gaps,
+        CompactLongList runs,
         RunTimes runTimes,
         List<Change> changes,
         Mechanics mechanics,

@@ -42,12 +42,12 @@ public final class TrafficReader implements EventSink {
     private final long lostEvents;
     private final long surelySubmitted;
 
-    private final TaskLedger ledger = new TaskLedger();
+    private final SubmittedTasks submitted = new SubmittedTasks();
     private final Submitters submitters = new Submitters();
-    private final Stalls stalls = new Stalls();
-    private final Staffing staffing;
+    private final SharedStalls stalls = new SharedStalls();
+    private final WorkerTimeline workers;
     private final Durations.Builder waits = new Durations.Builder();
-    private final Backlog backlog = new Backlog();
+    private final InitialQueue initialQueue = new InitialQueue();
 
     private long latestTime;
     private long end;
@@ -61,7 +61,7 @@ public final class TrafficReader implements EventSink {
     private long stillQueued;
     private long displaced;
     private long removed;
-    private long strangers;
+    private long unmatched;
     private long nested;
 
     /** {@code whole} is the uncut history. Single events must be held for all of {@code span}. */
@@ -75,9 +75,9 @@ public final class TrafficReader implements EventSink {
             throw new Declined("it stands for many pools of one site, which share their numbers. Name an earlier one by"
                     + " its id");
         }
-        staffing = new Staffing(whole, series, span.from());
+        workers = new WorkerTimeline(whole, series, span.from());
         end = span.to() - span.from();
-        mostTasks = Math.min(WhatIf.MOST_TASKS, (long) (heapBytes * HEAP_SHARE) / TaskLedger.BYTES_A_TASK);
+        mostTasks = Math.min(WhatIf.MOST_TASKS, (long) (heapBytes * HEAP_SHARE) / SubmittedTasks.BYTES_A_TASK);
         lostEvents = series.total(Counter.LOST);
         surelySubmitted = series.windows().stream()
                 .filter(window -> window.start() >= span.from() && window.time() <= span.to())
@@ -126,7 +126,7 @@ public final class TrafficReader implements EventSink {
 
     private void ownEvent(Event event, Source source) {
         long time = event.time();
-        staffing.event(event, time - span.from());
+        workers.event(event, time - span.from());
         Task task = event.task();
         if (task == null) {
             return;
@@ -146,13 +146,13 @@ public final class TrafficReader implements EventSink {
     }
 
     private boolean arrived(long time, Source source, long task, long parent, TaskKind kind) {
-        if (!ledger.arrived(task, time - span.from(), kind)) {
+        if (!submitted.arrived(task, time - span.from(), kind)) {
             return false;
         }
-        checkRoomFor(ledger.size());
+        checkRoomFor(submitted.size());
         latestTime = time;
         submitters.submitted(source.thread(), task, parent, time);
-        nested += parent != Task.NONE && ledger.indexOf(parent) != TaskLedger.ABSENT ? 1 : 0;
+        nested += parent != Task.NONE && submitted.indexOf(parent) != SubmittedTasks.ABSENT ? 1 : 0;
         return true;
     }
 
@@ -163,7 +163,7 @@ public final class TrafficReader implements EventSink {
             arrived(time, source, task, parent, kind);
             stillQueued++;
             peakQueue = Math.max(peakQueue, depth);
-            backlog.sawDepth(depth - 1);
+            initialQueue.sawDepth(depth - 1);
         }
     }
 
@@ -187,7 +187,7 @@ public final class TrafficReader implements EventSink {
             ranOnCaller += rejection.fate() == Fate.RAN_ON_CALLER ? 1 : 0;
             noThread += rejection.reason() == RejectReason.NO_THREAD ? 1 : 0;
             peakQueue = Math.max(peakQueue, rejection.depth());
-            backlog.sawDepth(rejection.depth());
+            initialQueue.sawDepth(rejection.depth());
         }
     }
 
@@ -196,18 +196,18 @@ public final class TrafficReader implements EventSink {
         if (source.pool().series() != seriesId) {
             return;
         }
-        int index = ledger.indexOf(task);
-        if (index == TaskLedger.ABSENT) {
-            backlog.oldTaskStarted();
+        int index = submitted.indexOf(task);
+        if (index == SubmittedTasks.ABSENT) {
+            initialQueue.oldTaskStarted();
             return;
         }
         long since = time - span.from();
-        ledger.started(index, since);
+        submitted.started(index, since);
         stillQueued--;
         waits.add(waitMicros);
         stalls.started(since, waitMicros);
-        if (!staffing.started(task, since, waitMicros)) {
-            backlog.newTaskLeftQueue(since);
+        if (!workers.started(task, since, waitMicros)) {
+            initialQueue.newTaskLeftQueue(since);
         }
     }
 
@@ -222,31 +222,31 @@ public final class TrafficReader implements EventSink {
             return;
         }
         long since = time - span.from();
-        staffing.workerFreed(since);
+        workers.workerFreed(since);
         submitters.ended(task, time);
-        int index = ledger.indexOf(task);
-        if (index != TaskLedger.ABSENT) {
+        int index = submitted.indexOf(task);
+        if (index != SubmittedTasks.ABSENT) {
             if (runMicros >= 0) {
-                ledger.ran(index, runMicros, typical);
-                stalls.finished(since, runMicros, staffing.peakWorkers());
+                submitted.ran(index, runMicros, typical);
+                stalls.finished(since, runMicros, workers.peakWorkers());
             }
-        } else if (staffing.beganInSpan() || !backlog.finished(since, runMicros)) {
-            strangers++;
+        } else if (workers.beganInSpan() || !initialQueue.finished(since, runMicros)) {
+            unmatched++;
         } else if (runMicros >= 0 && typical) {
-            ledger.runTimes.add(ledger.runTimes.typeOf(kind), runMicros);
-            checkRoomFor(ledger.size() + backlog.size());
+            submitted.runTimes.add(submitted.runTimes.typeOf(kind), runMicros);
+            checkRoomFor(submitted.size() + initialQueue.size());
         }
     }
 
     private void removed(Event.TaskRemoved event) {
-        int index = ledger.indexOf(event.task().id());
+        int index = submitted.indexOf(event.task().id());
         if (event.removal() == Removal.DRAINED) {
             end = Math.min(end, event.time() - span.from());
         } else if (event.removal() == Removal.DISCARDED) {
             displaced++;
-            stillQueued -= index == TaskLedger.ABSENT ? 0 : 1;
-        } else if (index != TaskLedger.ABSENT) {
-            ledger.ran(index, 0, false);
+            stillQueued -= index == SubmittedTasks.ABSENT ? 0 : 1;
+        } else if (index != SubmittedTasks.ABSENT) {
+            submitted.ran(index, 0, false);
             removed++;
             stillQueued--;
         }
@@ -254,46 +254,46 @@ public final class TrafficReader implements EventSink {
 
     /** Call it once, after the last event. */
     public WhatIf finish() {
-        int tasks = ledger.size();
+        int tasks = submitted.size();
         long missing = surelySubmitted - tasks - afterShutdown;
         if (missing * TOLERATED > surelySubmitted) {
             throw incomplete(
                     Text.count(missing) + " of its " + Text.count(surelySubmitted) + " tasks are not on record");
-        } else if ((strangers - Math.max(0, stillQueued)) * TOLERATED > tasks
-                || strangers * TOLERATED_UNJOINED > tasks) {
+        } else if ((unmatched - Math.max(0, stillQueued)) * TOLERATED > tasks
+                || unmatched * TOLERATED_UNJOINED > tasks) {
             throw new Declined(
-                    Text.count(strangers, "task") + " ran that cannot be matched to a submission, as when the"
+                    Text.count(unmatched, "task") + " ran that cannot be matched to a submission, as when the"
                             + " application or a handler fills the queue itself");
         } else if (tasks == 0) {
             throw new Declined("it was given no task in this span");
         }
-        TaskLedger.Guesses guesses = ledger.complete(span.to() - span.from());
-        checkRoomFor(tasks + backlog.unfinished());
+        SubmittedTasks.Guesses guesses = submitted.complete(span.to() - span.from());
+        checkRoomFor(tasks + initialQueue.unfinished());
         // A task whose start was lost or not matched only seems to be queued.
-        long neverStarted = Math.max(0, stillQueued - strangers - lostEvents);
+        long neverStarted = Math.max(0, stillQueued - unmatched - lostEvents);
         Traffic traffic = new Traffic(
                 series.pool(),
-                staffing.firstSettings(),
-                staffing.firstWorkers(),
-                staffing.beganInSpan() ? new Column() : backlog.complete(ledger.runTimes),
-                ledger.gaps,
-                ledger.runs,
-                ledger.runTimes,
-                staffing.changes(),
-                staffing.mechanics(queueKind, overflow()),
+                workers.firstSettings(),
+                workers.firstWorkers(),
+                workers.beganInSpan() ? new CompactLongList() : initialQueue.complete(submitted.runTimes),
+                submitted.gaps,
+                submitted.runs,
+                submitted.runTimes,
+                workers.changes(),
+                workers.mechanics(queueKind, overflow()),
                 neverStarted > 0 ? end : Long.MAX_VALUE,
-                new Figures(tasks, rejected, waits.build(), staffing.peakWorkers(), peakQueue));
+                new Figures(tasks, rejected, waits.build(), workers.peakWorkers(), peakQueue));
         Caveats.Seen seen = new Caveats.Seen(
                 guesses,
                 submitters.waitForResults(tasks),
-                stalls.spared(staffing.peakWorkers()),
+                stalls.spared(workers.peakWorkers()),
                 nested,
                 ranOnCaller,
                 afterShutdown,
                 noThread,
                 removed + series.total(Counter.LEFT_UNSEEN),
                 neverStarted,
-                lostEvents > 0 || missing > 0 || strangers > 0);
+                lostEvents > 0 || missing > 0 || unmatched > 0);
         return new WhatIf(traffic, CpuUse.of(history, series), seen);
     }
 

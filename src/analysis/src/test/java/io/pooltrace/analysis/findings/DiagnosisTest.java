@@ -1,9 +1,9 @@
 package io.pooltrace.analysis.findings;
 
+import static io.pooltrace.analysis.findings.PoolHistory.SECOND;
 import static io.pooltrace.analysis.findings.Story.DAY;
 import static io.pooltrace.analysis.findings.Story.HOUR;
 import static io.pooltrace.analysis.findings.Story.MINUTE;
-import static io.pooltrace.analysis.findings.Subject.SECOND;
 import static io.pooltrace.recording.PoolInfo.UNBOUNDED;
 import static org.assertj.core.api.Assertions.assertThat;
 

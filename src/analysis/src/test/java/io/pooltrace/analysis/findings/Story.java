@@ -1,7 +1,7 @@
 package io.pooltrace.analysis.findings;
 
-import static io.pooltrace.analysis.findings.Subject.MILLISECOND;
-import static io.pooltrace.analysis.findings.Subject.SECOND;
+import static io.pooltrace.analysis.findings.PoolHistory.MILLISECOND;
+import static io.pooltrace.analysis.findings.PoolHistory.SECOND;
 
 import io.pooltrace.analysis.RunHistory;
 import io.pooltrace.capture.model.ExecutorKind;

@@ -13,9 +13,9 @@ import org.junit.jupiter.api.Test;
 class ReplayTest {
     private static final int UNBOUNDED = PoolInfo.UNBOUNDED;
 
-    private final Column backlog = new Column();
-    private final Column gaps = new Column();
-    private final Column runs = new Column();
+    private final CompactLongList initialQueue = new CompactLongList();
+    private final CompactLongList gaps = new CompactLongList();
+    private final CompactLongList runs = new CompactLongList();
     private final List<Traffic.Change> changes = new ArrayList<>();
     private QueueKind queueKind = QueueKind.PLAIN;
     private Traffic.Overflow overflow = Traffic.Overflow.LEAVES;
@@ -40,7 +40,7 @@ class ReplayTest {
                 Script.pool("java.util.concurrent.LinkedBlockingQueue", queue),
                 settings(core, max),
                 firstWorkers,
-                backlog,
+                initialQueue,
                 gaps,
                 runs,
                 new RunTimes(),
@@ -164,8 +164,8 @@ class ReplayTest {
 
     @Test
     void theBacklogDelaysTasksButIsNotCounted() {
-        backlog.add(5);
-        backlog.add(10);
+        initialQueue.add(5);
+        initialQueue.add(10);
         arrive(1, 1, 10);
         assertThat(play(1, 1, 9)).isEqualTo(figures(0, 1, 2, 1, 14));
     }

@@ -54,7 +54,7 @@ class WhatIfTest {
     }
 
     @Test
-    void tasksRejectedInASlowSpellAreSlow() {
+    void tasksRejectedInASlowPhaseAreSlow() {
         for (int i = 0; i < 500; i++) {
             boolean slow = i >= 200 && i < 230;
             script.task("Pay", 1000L * i, 0, slow ? 900 : 10 + i % 7);
@@ -92,13 +92,13 @@ class WhatIfTest {
     }
 
     @Test
-    void aHeavyTailAloneStartsFewSpells() {
-        Spells spells = new Spells(new RunTimes());
+    void aHeavyTailAloneStartsFewPhases() {
+        RunTimePhases phases = new RunTimePhases(new RunTimes());
         SplittableRandom random = new SplittableRandom(7);
         for (int task = 0; task < 100_000; task++) {
-            spells.add(task, (long) (6000 / Math.pow(1 - random.nextDouble(), 1 / 1.5)));
+            phases.add(task, (long) (6000 / Math.pow(1 - random.nextDouble(), 1 / 1.5)));
         }
-        assertThat(spells.sampleOf(99_999) - RunTimes.MOST_TYPES).isLessThan(20);
+        assertThat(phases.sampleOf(99_999) - RunTimes.MOST_TYPES).isLessThan(20);
     }
 
     @Test

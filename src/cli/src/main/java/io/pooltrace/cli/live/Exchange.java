@@ -10,7 +10,7 @@ import java.nio.file.Path;
 import java.util.concurrent.ThreadLocalRandom;
 import net.bytebuddy.agent.ByteBuddyAgent;
 
-/** One request to a JVM that has passed the {@link Preflight}, and its reply. */
+/** One request to a JVM that has passed the {@link AttachChecks}, and its reply. */
 final class Exchange {
     private static final int OLDEST_JAVA = 17;
 
@@ -40,7 +40,7 @@ final class Exchange {
             String message = String.valueOf(failure.getMessage());
             throw new BadInput(
                     message.contains("does not support the attach mechanism")
-                            ? "process " + pid + " " + Preflight.DISABLED
+                            ? "process " + pid + " " + AttachChecks.DISABLED
                             : "cannot talk to process " + pid + " (" + message + "); see whether `jcmd " + pid
                                     + " VM.version` can");
         }

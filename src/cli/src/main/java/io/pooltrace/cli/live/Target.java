@@ -50,7 +50,7 @@ public final class Target {
     /** Gives the agent's reply to {@code request}. A refusal becomes a {@link BadInput}. */
     public Message ask(String command, Message request) throws IOException {
         requireJdk();
-        Preflight.check(pid);
+        AttachChecks.check(pid);
         if (!Files.exists(throughItsRoot(jar()))) {
             throw new BadInput("process " + pid + " has a file system of its own, without " + jar()
                     + ". Put the jar where both see it under one path, or run the command inside its container");

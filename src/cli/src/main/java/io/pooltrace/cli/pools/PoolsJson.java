@@ -1,8 +1,8 @@
 package io.pooltrace.cli.pools;
 
 import com.fasterxml.jackson.core.JsonGenerator;
-import io.pooltrace.analysis.Load;
 import io.pooltrace.analysis.PoolStats;
+import io.pooltrace.analysis.TaskLoad;
 import io.pooltrace.capture.model.Trait;
 import io.pooltrace.recording.Counter;
 import io.pooltrace.recording.Durations;
@@ -85,11 +85,11 @@ public final class PoolsJson {
         ranking(json, "sites", "site", row.bySite());
     }
 
-    private static void ranking(JsonGenerator json, String name, String key, List<Load> loads) throws IOException {
-        long run = loads.stream().mapToLong(Load::runMicros).sum();
-        long wait = loads.stream().mapToLong(Load::waitMicros).sum();
+    private static void ranking(JsonGenerator json, String name, String key, List<TaskLoad> loads) throws IOException {
+        long run = loads.stream().mapToLong(TaskLoad::runMicros).sum();
+        long wait = loads.stream().mapToLong(TaskLoad::waitMicros).sum();
         json.writeArrayFieldStart(name);
-        for (Load load : loads) {
+        for (TaskLoad load : loads) {
             json.writeStartObject();
             json.writeStringField(key, load.name());
             json.writeNumberField("submitted", load.submitted());

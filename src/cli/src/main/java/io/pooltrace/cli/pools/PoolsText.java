@@ -1,7 +1,7 @@
 package io.pooltrace.cli.pools;
 
-import io.pooltrace.analysis.Load;
 import io.pooltrace.analysis.PoolStats;
+import io.pooltrace.analysis.TaskLoad;
 import io.pooltrace.capture.model.Trait;
 import io.pooltrace.cli.Io;
 import io.pooltrace.cli.Style;
@@ -97,7 +97,7 @@ public final class PoolsText {
         printRanking(io, "SUBMIT SITE (sampled submissions only)", row.bySite());
     }
 
-    private static void printRanking(Io io, String heading, List<Load> loads) throws IOException {
+    private static void printRanking(Io io, String heading, List<TaskLoad> loads) throws IOException {
         if (!loads.isEmpty()) {
             io.println("");
             ranking(heading, loads, RANKED).print(io);
@@ -108,14 +108,14 @@ public final class PoolsText {
     }
 
     /** The first {@code limit} loads, with their shares of all. Queue share is a share of the time spent waiting. */
-    public static Table ranking(String heading, List<Load> loads, int limit) {
-        long run = loads.stream().mapToLong(Load::runMicros).sum();
-        long wait = loads.stream().mapToLong(Load::waitMicros).sum();
+    public static Table ranking(String heading, List<TaskLoad> loads, int limit) {
+        long run = loads.stream().mapToLong(TaskLoad::runMicros).sum();
+        long wait = loads.stream().mapToLong(TaskLoad::waitMicros).sum();
         Table table = new Table().right("WORKER TIME").optional(5).right("SHARE");
         table.right("QUEUE SHARE").optional(4).right("SUBMITTED").optional(3);
         table.right("REJECTED").optional(2).right("FAILED").optional(1);
         table.right("LONGEST").optional(0).left(heading);
-        for (Load load : loads.subList(0, Math.min(limit, loads.size()))) {
+        for (TaskLoad load : loads.subList(0, Math.min(limit, loads.size()))) {
             table.row(
                     Text.duration(load.runMicros()),
                     Text.percent(load.runMicros(), run),

@@ -26,7 +26,7 @@ record Incident(long time, String label, @Nullable Finding finding) {
 
     /** Where the pool's findings began, and its first rejection and longest wait, in time order. */
     static List<Incident> of(PoolStats pool, List<Finding> findings, Recording recording, Span span) {
-        List<Window> windows = Pyramid.windowsOf(pool.series());
+        List<Window> windows = ZoomableChart.windowsOf(pool.series());
         List<Incident> incidents = new ArrayList<>();
         Search search = new Search(recording, span);
         for (Finding finding : findings.subList(0, Math.min(MOST_FINDINGS, findings.size()))) {

@@ -17,7 +17,12 @@ import java.util.Objects;
 /** Decides what of a run goes into the page: it shares out the room, with most for the pools in trouble. */
 final class Report {
     /** A pool as the page shows it, with the findings and symptoms that name it. */
-    record Pool(PoolStats stats, List<Finding> findings, List<Incident> incidents, Pyramid pyramid, Lanes lanes) {}
+    record Pool(
+            PoolStats stats,
+            List<Finding> findings,
+            List<Incident> incidents,
+            ZoomableChart chart,
+            WorkerLanes lanes) {}
 
     // With a task at some 30 bytes, these leave a third of the five megabytes for tables, findings and scripts.
     private static final long CHART_BYTES = 2_400_000;
@@ -47,7 +52,7 @@ final class Report {
     final List<Pool> pools = new ArrayList<>();
 
     private final Run run;
-    private final Detail detail = new Detail();
+    private final ChartEventReader detail = new ChartEventReader();
 
     Report(Run run, List<Series> series, List<Finding> findings, Progress progress) {
         this.run = run;
@@ -99,37 +104,39 @@ final class Report {
         List<Series> whole = stats.series().stream()
                 .map(series -> Objects.requireNonNull(run.whole().series(series.id())))
                 .toList();
-        Pyramid pyramid = new Pyramid(span, Math.min(CHART_BYTES_PER_POOL, (long) (CHART_BYTES * share)), incidents);
-        pyramid.addWindows(stats, whole, run.whole().runEnd() != null);
+        ZoomableChart chart =
+                new ZoomableChart(span, Math.min(CHART_BYTES_PER_POOL, (long) (CHART_BYTES * share)), incidents);
+        chart.addWindows(stats, whole, run.whole().runEnd() != null);
 
         long tasks = Math.max(stats.total(Counter.SUBMITTED), stats.total(Counter.COMPLETED));
         long started = stats.total(Counter.COMPLETED) + stats.gauges().busy();
-        Lanes lanes = new Lanes(span, started, (int) Math.min(TASKS_PER_POOL, TASKS * share), incidents);
+        WorkerLanes lanes = new WorkerLanes(span, started, (int) Math.min(TASKS_PER_POOL, TASKS * share), incidents);
         if (stats.total(Counter.LOST) > 0) {
             lanes.expectLosses();
         }
         List<Span> wanted = new ArrayList<>();
-        if (lanes.keepsAll() || pyramid.wantsAllEvents(tasks)) {
+        if (lanes.keepsAll() || chart.wantsAllEvents(tasks)) {
             wanted.add(span);
         }
         for (Incident incident : incidents) {
             wanted.add(new Span(incident.time() - AROUND_INCIDENT_MICROS, incident.time() + AROUND_INCIDENT_MICROS));
         }
-        List<Window> windows = Pyramid.windowsOf(whole);
-        List<Span> spans = replayable(wanted, windows, whole.get(0).status().created());
+        List<Window> windows = ZoomableChart.windowsOf(whole);
+        List<Span> spans = withEvents(wanted, windows, whole.get(0).status().created());
         if (!spans.isEmpty()) {
-            Replay replay = new Replay(windows, stats.settings(), spans, pyramid.addEventLayers(tasks), lanes);
+            EventChartBuilder builder =
+                    new EventChartBuilder(windows, stats.settings(), spans, chart.addEventLayers(tasks), lanes);
             for (Series series : whole) {
-                detail.want(series.id(), spans, replay);
+                detail.want(series.id(), spans, builder);
             }
         }
-        return new Pool(stats, findings, incidents, pyramid, lanes);
+        return new Pool(stats, findings, incidents, chart, lanes);
     }
 
     /** The parts of {@code wanted} that have events. Each starts between two windows, where the levels are known. */
-    private List<Span> replayable(List<Span> wanted, List<Window> windows, long created) {
+    private List<Span> withEvents(List<Span> wanted, List<Window> windows, long created) {
         List<Span> spans = new ArrayList<>();
-        for (Span want : Detail.union(wanted)) {
+        for (Span want : ChartEventReader.union(wanted)) {
             for (Span have : held) {
                 long from = Math.max(Math.max(want.from(), have.from()), span.from());
                 long to = Math.min(Math.min(want.to(), have.to()), span.to());
@@ -143,6 +150,6 @@ final class Report {
                 }
             }
         }
-        return Detail.union(spans);
+        return ChartEventReader.union(spans);
     }
 }

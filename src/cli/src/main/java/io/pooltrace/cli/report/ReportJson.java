@@ -1,9 +1,9 @@
 package io.pooltrace.cli.report;
 
 import com.fasterxml.jackson.core.JsonGenerator;
-import io.pooltrace.analysis.Load;
 import io.pooltrace.analysis.PoolStats;
 import io.pooltrace.analysis.Series;
+import io.pooltrace.analysis.TaskLoad;
 import io.pooltrace.analysis.findings.Diagnosis;
 import io.pooltrace.analysis.findings.Finding;
 import io.pooltrace.cli.Run;
@@ -202,26 +202,28 @@ final class ReportJson {
         }
         json.writeEndArray();
         json.writeArrayFieldStart("layers");
-        for (Layer layer : pool.pyramid().chosen()) {
+        for (Layer layer : pool.chart().chosen()) {
             layer(layer);
         }
         json.writeEndArray();
         json.writeArrayFieldStart("stretches");
-        for (Lanes.Stretch stretch : pool.lanes().stretches()) {
+        for (WorkerLanes.Stretch stretch : pool.lanes().stretches()) {
             stretch(stretch);
         }
         json.writeEndArray();
         json.writeEndObject();
     }
 
-    private void ranking(String name, List<Load> loads) throws IOException {
+    private void ranking(String name, List<TaskLoad> loads) throws IOException {
         int shown = Math.min(loads.size(), Math.max(1, Math.min(MOST_RANKED, LIST_ROWS / report.pools.size())));
         json.writeObjectFieldStart(name);
         json.writeNumberField("more", loads.size() - shown);
-        json.writeNumberField("run", loads.stream().mapToLong(Load::runMicros).sum());
-        json.writeNumberField("wait", loads.stream().mapToLong(Load::waitMicros).sum());
+        json.writeNumberField(
+                "run", loads.stream().mapToLong(TaskLoad::runMicros).sum());
+        json.writeNumberField(
+                "wait", loads.stream().mapToLong(TaskLoad::waitMicros).sum());
         json.writeArrayFieldStart("rows");
-        for (Load load : loads.subList(0, shown)) {
+        for (TaskLoad load : loads.subList(0, shown)) {
             json.writeStartArray();
             json.writeString(load.name());
             json.writeNumber(load.runMicros());
@@ -272,18 +274,18 @@ final class ReportJson {
     }
 
     /** A task is its lane, its start and id as steps from the task before, its run and wait, type and outcome. */
-    private void stretch(Lanes.Stretch stretch) throws IOException {
+    private void stretch(WorkerLanes.Stretch stretch) throws IOException {
         json.writeStartObject();
         time("from", stretch.span().from());
         time("to", stretch.span().to());
         json.writeNumberField("unseen", stretch.unseen());
-        Map<Lanes.Lane, Integer> lanes = new LinkedHashMap<>();
-        List<Lanes.Bar> bars = new ArrayList<>(stretch.bars());
+        Map<WorkerLanes.Lane, Integer> lanes = new LinkedHashMap<>();
+        List<WorkerLanes.Bar> bars = new ArrayList<>(stretch.bars());
         bars.sort(Comparator.comparingLong(bar -> bar.start));
         long start = origin;
         long task = 0;
         json.writeArrayFieldStart("tasks");
-        for (Lanes.Bar bar : bars) {
+        for (WorkerLanes.Bar bar : bars) {
             long micros = bar.outcome == null ? Event.UNKNOWN : bar.end - bar.start;
             numbers(
                     indexOf(lanes, bar.lane),
@@ -301,7 +303,7 @@ final class ReportJson {
         json.writeEndObject();
     }
 
-    private int outcome(Lanes.Bar bar) {
+    private int outcome(WorkerLanes.Bar bar) {
         if (bar.outcome == null) {
             return Event.UNKNOWN;
         } else if (messages && bar.message != null) {

@@ -40,12 +40,12 @@ public final class TaskCommand implements Subcommand {
         try (Run run = source.open(io)) {
             run.noteRotation();
             run.noteLosses();
-            TaskLife task = gather(io, run, new Family(id, json.isSet() ? TASKS_IN_JSON : TASKS_SHOWN));
+            TaskLife task = gather(io, run, new TaskTree(id, json.isSet() ? TASKS_IN_JSON : TASKS_SHOWN));
             if (task == null) {
                 throw new BadInput("no task " + id + " among the events read");
             }
             // The parent's events come before we learn who it is, and remembering every task's would have no bound.
-            TaskLife parent = task.parent == Task.NONE ? null : gather(io, run, new Family(task.parent, 1));
+            TaskLife parent = task.parent == Task.NONE ? null : gather(io, run, new TaskTree(task.parent, 1));
             if (json.isSet()) {
                 io.json(out -> new TaskJson(out, run.whole(), EventFormat.json(run.zone())).write(task, parent));
             } else {
@@ -55,16 +55,16 @@ public final class TaskCommand implements Subcommand {
         return DONE;
     }
 
-    private static @Nullable TaskLife gather(Io io, Run run, Family family) throws IOException {
+    private static @Nullable TaskLife gather(Io io, Run run, TaskTree tree) throws IOException {
         try (EventCursor cursor = run.events();
                 Progress progress = io.progress("Searching")) {
             int seen = 0;
-            for (Event event = cursor.next(); event != null && family.add(event); event = cursor.next()) {
+            for (Event event = cursor.next(); event != null && tree.add(event); event = cursor.next()) {
                 if (++seen % Progress.STRIDE == 0) {
                     progress.reached(event.time(), run.history());
                 }
             }
         }
-        return family.head();
+        return tree.head();
     }
 }

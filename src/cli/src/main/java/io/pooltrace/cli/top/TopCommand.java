@@ -88,7 +88,7 @@ public final class TopCommand implements Subcommand {
     }
 
     private static void print(Io io, Snapshot snapshot) throws IOException {
-        for (String line : new Frame(snapshot, io.colour(), false).lines(Integer.MAX_VALUE, Integer.MAX_VALUE)) {
+        for (String line : new ScreenLayout(snapshot, io.colour(), false).lines(Integer.MAX_VALUE, Integer.MAX_VALUE)) {
             io.println(line);
         }
     }
@@ -99,7 +99,7 @@ public final class TopCommand implements Subcommand {
         long rest = REFRESH_MILLIS;
         try (Screen screen = new Screen()) {
             while (Run.isGrowing(snapshot.run().recording())) {
-                if (!screen.show(new Frame(snapshot, io.colour(), true), rest)) {
+                if (!screen.show(new ScreenLayout(snapshot, io.colour(), true), rest)) {
                     return;
                 }
                 if (tasks != null) {

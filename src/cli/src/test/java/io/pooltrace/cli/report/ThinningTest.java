@@ -52,12 +52,12 @@ class ThinningTest {
         assertThat(pools).hasSize(200);
         for (Report.Pool pool : pools) {
             int id = pool.stats().pool().id();
-            List<Layer> layers = pool.pyramid().chosen();
+            List<Layer> layers = pool.chart().chosen();
             assertThat(total(layers.get(0), "rejected")).isOne();
             assertThat(total(layers.get(0), "submitted")).isEqualTo(3 * 267 + 1);
             assertSpike(layers, seconds + id % 100 * SECOND, 300 + id, 900_000 + id);
         }
-        assertThat(pools.get(0).pyramid().chosen())
+        assertThat(pools.get(0).chart().chosen())
                 .extracting(layer -> layer.step)
                 .contains(SECOND);
 
@@ -70,7 +70,7 @@ class ThinningTest {
     void oneBadTaskAmongManyIsInEveryLayerAndInTheLanes() throws IOException {
         Report.Pool pool = MadeRun.report(steadyTraffic(true)).pools.get(0);
 
-        List<Layer> layers = pool.pyramid().chosen();
+        List<Layer> layers = pool.chart().chosen();
         assertThat(layers).extracting(layer -> layer.step).contains(SECOND, 50_000L, 2_000L);
         assertThat(layers).allSatisfy(layer -> {
             assertThat(rowAt(layer, SPIKE)).isPresent();
@@ -91,7 +91,7 @@ class ThinningTest {
     @Test
     void whereEventsWereLostTheWindowIsShownInstead() throws IOException {
         List<Layer> layers =
-                MadeRun.report(steadyTraffic(false)).pools.get(0).pyramid().chosen();
+                MadeRun.report(steadyTraffic(false)).pools.get(0).chart().chosen();
 
         assertSpike(layers, SPIKE, 500, 777_000);
         assertThat(layers)

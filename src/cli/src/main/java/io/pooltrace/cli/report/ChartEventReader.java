@@ -18,9 +18,9 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** One pass over the single events that any pool wants, which hands each to its pool's {@link Replay}. */
-final class Detail implements EventSink {
-    private final Map<Integer, Replay> bySeries = new HashMap<>();
+/** One pass over the single events that any pool wants, which hands each to its pool's {@link EventChartBuilder}. */
+final class ChartEventReader implements EventSink {
+    private final Map<Integer, EventChartBuilder> bySeries = new HashMap<>();
     private final List<Span> wanted = new ArrayList<>();
     private long latest;
 
@@ -40,8 +40,8 @@ final class Detail implements EventSink {
         return union;
     }
 
-    void want(int series, List<Span> spans, Replay replay) {
-        bySeries.put(series, replay);
+    void want(int series, List<Span> spans, EventChartBuilder builder) {
+        bySeries.put(series, builder);
         wanted.addAll(spans);
     }
 
@@ -55,59 +55,59 @@ final class Detail implements EventSink {
                 }
             }
         }
-        for (Replay replay : bySeries.values()) {
-            replay.reach(Long.MAX_VALUE);
+        for (EventChartBuilder builder : bySeries.values()) {
+            builder.reach(Long.MAX_VALUE);
         }
     }
 
-    private @Nullable Replay replayAt(long time, PoolInfo pool) {
+    private @Nullable EventChartBuilder builderAt(long time, PoolInfo pool) {
         latest = time;
-        Replay replay = bySeries.get(pool.series());
-        return replay != null && replay.reach(time) ? replay : null;
+        EventChartBuilder builder = bySeries.get(pool.series());
+        return builder != null && builder.reach(time) ? builder : null;
     }
 
     @Override
     public void event(Event event) {
         PoolInfo pool = event.pool();
-        Replay replay = pool == null ? null : replayAt(event.time(), pool);
-        if (pool != null && replay != null) {
-            replay.other(event, pool);
+        EventChartBuilder builder = pool == null ? null : builderAt(event.time(), pool);
+        if (pool != null && builder != null) {
+            builder.other(event, pool);
         } else if (event instanceof Event.EventsLost) {
-            bySeries.values().forEach(Replay::eventsLost);
+            bySeries.values().forEach(EventChartBuilder::eventsLost);
         }
     }
 
     @Override
     public void enqueued(
             long time, Source source, long task, long parent, TaskKind kind, @Nullable String trace, int depth) {
-        Replay replay = replayAt(time, source.pool());
-        if (replay != null) {
-            replay.enqueued(source.pool(), task, depth);
+        EventChartBuilder builder = builderAt(time, source.pool());
+        if (builder != null) {
+            builder.enqueued(source.pool(), task, depth);
         }
     }
 
     @Override
     public void rejected(
             long time, Source source, long task, long parent, TaskKind kind, @Nullable String trace, Rejection state) {
-        Replay replay = replayAt(time, source.pool());
-        if (replay != null) {
-            replay.rejected(source.pool(), task, state);
+        EventChartBuilder builder = builderAt(time, source.pool());
+        if (builder != null) {
+            builder.rejected(source.pool(), task, state);
         }
     }
 
     @Override
     public void started(long time, Source source, long task, TaskKind kind, @Nullable String trace, long waitMicros) {
-        Replay replay = replayAt(time, source.pool());
-        if (replay != null) {
-            replay.started(time, source.pool(), source.thread(), task, kind.type(), waitMicros);
+        EventChartBuilder builder = builderAt(time, source.pool());
+        if (builder != null) {
+            builder.started(time, source.pool(), source.thread(), task, kind.type(), waitMicros);
         }
     }
 
     @Override
     public void completed(long time, Source source, long task, TaskKind kind, @Nullable String trace, long runMicros) {
-        Replay replay = replayAt(time, source.pool());
-        if (replay != null) {
-            replay.completed(time, source.pool(), source.thread(), task, kind.type(), runMicros);
+        EventChartBuilder builder = builderAt(time, source.pool());
+        if (builder != null) {
+            builder.completed(time, source.pool(), source.thread(), task, kind.type(), runMicros);
         }
     }
 }

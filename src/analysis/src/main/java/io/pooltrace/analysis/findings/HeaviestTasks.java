@@ -1,6 +1,6 @@
 package io.pooltrace.analysis.findings;
 
-import io.pooltrace.analysis.Load;
+import io.pooltrace.analysis.TaskLoad;
 import io.pooltrace.capture.base.Sites;
 import io.pooltrace.recording.Summary.KindLoad;
 import io.pooltrace.recording.TaskKind;
@@ -17,11 +17,11 @@ import org.jspecify.annotations.Nullable;
  * @param share their type's part of the whole weight
  * @param alone whether all tasks were of this type, and all sampled ones from this site
  */
-record Suspect(String type, @Nullable String site, double share, boolean alone) {
+record HeaviestTasks(String type, @Nullable String site, double share, boolean alone) {
     /** Null if no task of a known type has any weight. */
-    static @Nullable Suspect among(List<KindLoad> kinds, ToLongFunction<Load> weight) {
-        List<Load> types = Load.rank(kinds, TaskKind::type);
-        Load heaviest = heaviest(types, weight);
+    static @Nullable HeaviestTasks among(List<KindLoad> kinds, ToLongFunction<TaskLoad> weight) {
+        List<TaskLoad> types = TaskLoad.rank(kinds, TaskKind::type);
+        TaskLoad heaviest = heaviest(types, weight);
         if (heaviest == null || heaviest.name().equals(TaskKind.UNKNOWN.type())) {
             return null;
         }
@@ -31,18 +31,18 @@ record Suspect(String type, @Nullable String site, double share, boolean alone) 
         return ofType(heaviest.name(), kinds, weight, (double) weight.applyAsLong(heaviest) / all);
     }
 
-    static Suspect ofType(String type, List<KindLoad> kinds, ToLongFunction<Load> weight, double share) {
-        List<Load> sites = Load.rank(kinds, kind -> kind.type().equals(type) ? kind.site() : null);
-        Load site = heaviest(sites, weight);
+    static HeaviestTasks ofType(String type, List<KindLoad> kinds, ToLongFunction<TaskLoad> weight, double share) {
+        List<TaskLoad> sites = TaskLoad.rank(kinds, kind -> kind.type().equals(type) ? kind.site() : null);
+        TaskLoad site = heaviest(sites, weight);
         // With one sampled site, the submissions that were not sampled most likely came from there too.
-        return new Suspect(
+        return new HeaviestTasks(
                 type,
                 site != null ? site.name() : sites.size() == 1 ? sites.get(0).name() : null,
                 share,
                 share >= 1 && sites.size() <= 1);
     }
 
-    private static @Nullable Load heaviest(List<Load> loads, ToLongFunction<Load> weight) {
+    private static @Nullable TaskLoad heaviest(List<TaskLoad> loads, ToLongFunction<TaskLoad> weight) {
         return loads.stream()
                 .filter(load -> weight.applyAsLong(load) > 0)
                 .max(Comparator.comparingLong(weight))
@@ -58,8 +58,8 @@ record Suspect(String type, @Nullable String site, double share, boolean alone) 
         return Sites.isApplication(new StackTraceElement(name, "", null, -1));
     }
 
-    static @Nullable String siteOf(@Nullable Suspect suspect) {
-        return suspect == null ? null : suspect.site;
+    static @Nullable String siteOf(@Nullable HeaviestTasks heaviest) {
+        return heaviest == null ? null : heaviest.site;
     }
 
     /** As {@code Checkout tasks from Orders.place:25}. */

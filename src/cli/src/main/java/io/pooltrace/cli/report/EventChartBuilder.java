@@ -25,15 +25,15 @@ import java.util.Map;
  * Turns one pool's single events into its layers under a second, and its lanes. The windows are the authority: they
  * correct the levels as each one ends, and where the events fall short of a window, that window is shown instead.
  */
-final class Replay {
+final class EventChartBuilder {
     private static final String COMPLETED = Words.of(Outcome.COMPLETED);
 
     private final List<Window> windows;
     private final ArrayDeque<Span> spans;
     private final List<Layer> layers;
     private final Layer finest;
-    private final Lanes lanes;
-    private final Map<Integer, Levels> levels = new HashMap<>();
+    private final WorkerLanes lanes;
+    private final Map<Integer, EventGauges> levels = new HashMap<>();
     private final List<Span> doubted = new ArrayList<>();
     private Settings settings;
     private int nextWindow;
@@ -57,10 +57,11 @@ final class Replay {
 
     /**
      * @param windows all the pool's, in order of their ends
-     * @param spans what to replay, in order; each starts between two windows
+     * @param spans what to chart, in order; each starts between two windows
      * @param layers coarsest first
      */
-    Replay(List<Window> windows, Settings settings, List<Span> spans, List<Layer> layers, Lanes lanes) {
+    EventChartBuilder(
+            List<Window> windows, Settings settings, List<Span> spans, List<Layer> layers, WorkerLanes lanes) {
         this.windows = windows;
         this.settings = windows.isEmpty() ? settings : windows.get(0).settings();
         this.spans = new ArrayDeque<>(spans);
@@ -93,7 +94,7 @@ final class Replay {
             settings = window.settings();
         }
         busy = 0;
-        for (Levels each : levels.values()) {
+        for (EventGauges each : levels.values()) {
             each.firstTasks.clear();
             busy += each.busy;
         }
@@ -120,7 +121,7 @@ final class Replay {
     private void reconcileUntil(long time) {
         for (; nextWindow < windows.size() && windows.get(nextWindow).time() <= time; nextWindow++) {
             Window window = windows.get(nextWindow);
-            Levels own = levelsOf(window.series());
+            EventGauges own = levelsOf(window.series());
             if (!own.gauges().equals(window.last())) {
                 stepTo(window.time() - 1);
             }
@@ -167,24 +168,24 @@ final class Replay {
 
     private Gauges level() {
         Gauges sum = Gauges.ZERO;
-        for (Levels each : levels.values()) {
+        for (EventGauges each : levels.values()) {
             sum = Bin.sum(sum, each.gauges());
         }
         return sum;
     }
 
-    private Levels levelsOf(int series) {
-        return levels.computeIfAbsent(series, id -> new Levels());
+    private EventGauges levelsOf(int series) {
+        return levels.computeIfAbsent(series, id -> new EventGauges());
     }
 
-    private void changed(Levels own) {
+    private void changed(EventGauges own) {
         own.changed();
         peakWorkers = Math.max(peakWorkers, own.workers);
         peakBusy = Math.max(peakBusy, Math.min(own.busy, own.workers));
         peakDepth = Math.max(peakDepth, own.depth);
     }
 
-    private void addBusy(Levels own, int change) {
+    private void addBusy(EventGauges own, int change) {
         if (own.busy + change >= 0) {
             own.busy += change;
             busy += change;
@@ -204,7 +205,7 @@ final class Replay {
 
     void enqueued(PoolInfo pool, long task, int depth) {
         submitted(task);
-        Levels own = levelsOf(pool.series());
+        EventGauges own = levelsOf(pool.series());
         own.depth = depth;
         changed(own);
     }
@@ -217,7 +218,7 @@ final class Replay {
 
     void started(long time, PoolInfo pool, String thread, long task, String type, long waitMicros) {
         waits.add(waitMicros);
-        Levels own = levelsOf(pool.series());
+        EventGauges own = levelsOf(pool.series());
         if (own.firstTasks.isEmpty() || !own.firstTasks.remove(task)) {
             own.depth--;
             addBusy(own, 1);
@@ -234,14 +235,14 @@ final class Replay {
     private void ended(PoolInfo pool, long runMicros) {
         count(Counter.COMPLETED);
         runs.add(runMicros);
-        Levels own = levelsOf(pool.series());
+        EventGauges own = levelsOf(pool.series());
         own.completed++;
         addBusy(own, -1);
     }
 
     /** Any event that has no method of its own. */
     void other(Event event, PoolInfo pool) {
-        Levels own = levelsOf(pool.series());
+        EventGauges own = levelsOf(pool.series());
         if (event instanceof Event.TaskFinished end) {
             ended(pool, end.runMicros());
             if (end.outcome() == Outcome.THREW || end.outcome() == Outcome.FAILED_IN_FUTURE) {

@@ -10,16 +10,16 @@ import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** A finding in the making. Its summary is {@code what: why.} */
-final class Draft {
+final class FindingBuilder {
     /** That a finding with this id, in this series, would follow from another. */
     record Effect(int series, String id) {}
 
     final String id;
-    final Subject pool;
+    final PoolHistory pool;
     final Set<Integer> series = new TreeSet<>();
     final List<String> evidence = new ArrayList<>();
     final List<String> caveats = new ArrayList<>();
-    final List<Draft> symptoms = new ArrayList<>();
+    final List<FindingBuilder> symptoms = new ArrayList<>();
     final List<Effect> effects = new ArrayList<>();
 
     /** The series whose tasks this pool's workers wait for. Their findings may be the cause of this one. */
@@ -59,7 +59,7 @@ final class Draft {
 
     private List<String> stack = List.of();
 
-    Draft(String id, Severity severity, Subject pool, String what) {
+    FindingBuilder(String id, Severity severity, PoolHistory pool, String what) {
         this.id = id;
         this.severity = severity;
         this.pool = pool;
@@ -68,7 +68,7 @@ final class Draft {
         focus = new Span(pool.run.history.start(), pool.run.end());
     }
 
-    Draft during(long since, long until, boolean stillSo) {
+    FindingBuilder during(long since, long until, boolean stillSo) {
         focus = new Span(since, Math.max(since, until));
         spans.add(focus);
         ongoing = stillSo;
@@ -76,9 +76,9 @@ final class Draft {
     }
 
     /** It is ongoing if the pool is open and the last episode reaches the present. */
-    Draft during(List<Stretch> episodes, Stretch described) {
+    FindingBuilder during(List<WindowRange> episodes, WindowRange described) {
         long created = pool.series.status().created();
-        for (Stretch episode : episodes) {
+        for (WindowRange episode : episodes) {
             during(Math.max(episode.start(), created), episode.end(), pool.isOpen() && pool.isRecent(episode.end()));
         }
         focus = new Span(Math.max(described.start(), created), described.end());
@@ -90,32 +90,32 @@ final class Draft {
         return this;
     }
 
-    Draft because(@Nullable String cause) {
+    FindingBuilder because(@Nullable String cause) {
         why = cause;
         return this;
     }
 
-    Draft evidence(String sentence) {
+    FindingBuilder evidence(String sentence) {
         evidence.add(sentence);
         return this;
     }
 
-    Draft caveat(String sentence) {
+    FindingBuilder caveat(String sentence) {
         caveats.add(sentence);
         return this;
     }
 
-    Draft advice(String text) {
+    FindingBuilder advice(String text) {
         advice = text;
         return this;
     }
 
-    Draft blame(@Nullable String frame) {
+    FindingBuilder blame(@Nullable String frame) {
         culprit = frame;
         return this;
     }
 
-    Draft blame(@Nullable String frame, List<String> frames) {
+    FindingBuilder blame(@Nullable String frame, List<String> frames) {
         // Our pool's own frames, and the classes that the JVM spins for lambdas, are nobody's code to look at.
         stack = frames.stream()
                 .filter(line -> !line.startsWith("io.pooltrace.") && !line.contains("$$Lambda"))
@@ -124,24 +124,24 @@ final class Draft {
     }
 
     /** Says whose tasks they were, unless there is only one answer. */
-    Draft shareOf(@Nullable Suspect suspect, String whole) {
-        return suspect == null || suspect.alone() ? this : evidence(suspect.madeUp(whole));
+    FindingBuilder shareOf(@Nullable HeaviestTasks heaviest, String whole) {
+        return heaviest == null || heaviest.alone() ? this : evidence(heaviest.madeUp(whole));
     }
 
     /** Shows the settings under which it happened. */
-    Draft under(Settings then) {
+    FindingBuilder under(Settings then) {
         settings = then;
         return evidence("Settings: core " + then.core() + ", max " + Text.limit(then.max()) + ", queue "
                 + Text.limit(pool.capacity()) + ", " + then.policy() + ".");
     }
 
-    Draft timed() {
+    FindingBuilder timed() {
         timed = true;
         return this;
     }
 
     /** Makes those findings of that series its symptoms, where they happened at the same time. */
-    Draft explains(int affected, String... ids) {
+    FindingBuilder explains(int affected, String... ids) {
         for (String effect : ids) {
             effects.add(new Effect(affected, effect));
         }
@@ -149,7 +149,7 @@ final class Draft {
     }
 
     /** For whatever takes a series' workers away from its queue. */
-    Draft explainsBacklog(int affected) {
+    FindingBuilder explainsBacklog(int affected) {
         return explains(affected, Saturated.ID, QueueGrowing.ID, MaxNeverReached.ID, LateSchedule.ID);
     }
 
@@ -163,7 +163,7 @@ final class Draft {
 
     Finding finish() {
         List<Finding> finished = new ArrayList<>();
-        for (Draft symptom : symptoms) {
+        for (FindingBuilder symptom : symptoms) {
             finished.add(symptom.finish());
         }
         return new Finding(

@@ -5,21 +5,21 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** Each submitted task's arrival and run time, joined by its id. Ids rise in order of arrival. */
-final class TaskLedger {
+final class SubmittedTasks {
     static final int BYTES_A_TASK = 13;
     static final int ABSENT = -1;
 
     private static final int TYPES_A_CELL = 4;
 
-    final Column gaps = new Column();
+    final CompactLongList gaps = new CompactLongList();
 
     /** Until a task's run time is known, its cell holds the complement of a sample's number, which is negative. */
-    final Column runs = new Column();
+    final CompactLongList runs = new CompactLongList();
 
     final RunTimes runTimes = new RunTimes();
 
-    private final Column types = new Column();
-    private Column ids = new Column();
+    private final CompactLongList types = new CompactLongList();
+    private CompactLongList ids = new CompactLongList();
 
     private long firstId;
     private long lastId;
@@ -117,8 +117,8 @@ final class TaskLedger {
             throw new Declined("none of its tasks ran to an end, so there are no run times to replay."
                     + " `pooltrace diagnose` says what they are waiting for");
         }
-        // The spells need the room.
-        ids = new Column();
+        // The phases need the room.
+        ids = new CompactLongList();
         long drawn = 0;
         long untyped = 0;
         boolean[] lacking = new boolean[RunTimes.MOST_TYPES];
@@ -130,7 +130,7 @@ final class TaskLedger {
             }
         }
         if (drawn > 0) {
-            pointToSpells(lacking);
+            pointToPhases(lacking);
         }
         long stuck = 0;
         for (int i = 0; i < startsUsed; i += 2) {
@@ -144,23 +144,23 @@ final class TaskLedger {
         return new Guesses(drawn, untyped, stuck);
     }
 
-    private void pointToSpells(boolean[] lacking) {
-        @Nullable Spells[] byType = new Spells[RunTimes.MOST_TYPES];
+    private void pointToPhases(boolean[] lacking) {
+        @Nullable RunTimePhases[] byType = new RunTimePhases[RunTimes.MOST_TYPES];
         for (int index = 0; index < size(); index++) {
             int type = typeOf(index);
             if (type != RunTimes.ANY_TYPE && lacking[type] && runs.get(index) >= 0) {
-                Spells spells = byType[type];
-                if (spells == null) {
-                    spells = new Spells(runTimes);
-                    byType[type] = spells;
+                RunTimePhases phases = byType[type];
+                if (phases == null) {
+                    phases = new RunTimePhases(runTimes);
+                    byType[type] = phases;
                 }
-                spells.add(index, runs.get(index));
+                phases.add(index, runs.get(index));
             }
         }
         for (int index = 0; index < size(); index++) {
-            Spells spells = runs.get(index) < 0 ? byType[typeOf(index)] : null;
-            if (spells != null) {
-                runs.set(index, ~spells.sampleOf(index));
+            RunTimePhases phases = runs.get(index) < 0 ? byType[typeOf(index)] : null;
+            if (phases != null) {
+                runs.set(index, ~phases.sampleOf(index));
             }
         }
     }

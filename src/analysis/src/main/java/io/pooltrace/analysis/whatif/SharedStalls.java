@@ -4,7 +4,7 @@ package io.pooltrace.analysis.whatif;
  * Notices when all workers were held by one thing, such as a lock or a stalled server. They then end together, and the
  * tasks that queued behind them run quickly only because they started after it was over.
  */
-final class Stalls {
+final class SharedStalls {
     private static final long SHORTEST_MICROS = 50_000;
 
     /** Within this fraction of the stall, tasks end together; and a task is quick if it takes less. */

@@ -1,9 +1,9 @@
 package io.pooltrace.analysis.whatif;
 
 /** The tasks that a pool already held when a span began. They have no arrival in it, and are known by their ends. */
-final class Backlog {
-    private final Column running = new Column();
-    private final Column queued = new Column();
+final class InitialQueue {
+    private final CompactLongList running = new CompactLongList();
+    private final CompactLongList queued = new CompactLongList();
     private long started;
     private long queuedAtFirst = -1;
 
@@ -47,7 +47,7 @@ final class Backlog {
     }
 
     /** The time left to each, running ones first. Call it once. */
-    Column complete(RunTimes runTimes) {
+    CompactLongList complete(RunTimes runTimes) {
         for (int i = 0; i < queued.size(); i++) {
             running.add(queued.get(i));
         }

@@ -5,7 +5,7 @@ import java.util.Arrays;
 import java.util.List;
 
 /** A growing list of longs that nearly all fit an int, at four bytes each. Growing never copies the values. */
-final class Column {
+final class CompactLongList {
     private static final int PAGE_BITS = 14;
     private static final int PAGE_MASK = (1 << PAGE_BITS) - 1;
 

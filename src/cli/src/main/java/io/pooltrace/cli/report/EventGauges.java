@@ -7,7 +7,7 @@ import java.util.HashSet;
 import java.util.Set;
 
 /** The gauges of one series as its events tell them, and what they have reached since its last window ended. */
-final class Levels {
+final class EventGauges {
     /** An event at the very edge of a window can carry a time on the other side of it. */
     private static final int STRAY_EVENTS = 8;
 

@@ -11,13 +11,13 @@ import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Consecutive windows of one series. Only its counts may be asked for if it is empty. */
-final class Stretch {
+final class WindowRange {
     private final List<Window> all;
     private final int from;
     private final int to;
     private @Nullable Window merged;
 
-    Stretch(List<Window> all, int from, int to) {
+    WindowRange(List<Window> all, int from, int to) {
         this.all = all;
         this.from = from;
         this.to = to;
@@ -74,7 +74,7 @@ final class Stretch {
 
     /** The longest that a task waited, whether or not it has started. */
     long longestWait() {
-        return max(Stretch::longestWait);
+        return max(WindowRange::longestWait);
     }
 
     static long longestWait(Window window) {

@@ -15,7 +15,7 @@ import java.util.stream.Stream;
  * Checks, without touching it, that a process can be attached to. The JDK asks a JVM to listen by sending it SIGQUIT.
  * That kills most other programs and a JVM that is still starting, and one that will not listen prints a thread dump.
  */
-final class Preflight {
+final class AttachChecks {
     static final String DISABLED = "has attach disabled (-XX:+DisableAttachMechanism). Restart it without that flag,"
             + " or with -javaagent:pooltrace.jar";
 
@@ -29,7 +29,7 @@ final class Preflight {
     private final long pid;
     private final Path proc;
 
-    private Preflight(long pid) {
+    private AttachChecks(long pid) {
         this.pid = pid;
         proc = Path.of("/proc", Long.toString(pid));
     }
@@ -37,7 +37,7 @@ final class Preflight {
     static void check(long pid) throws IOException {
         ProcessHandle process =
                 ProcessHandle.of(pid).orElseThrow(() -> new BadInput("there is no process " + pid + LIST));
-        Preflight preflight = new Preflight(pid);
+        AttachChecks preflight = new AttachChecks(pid);
         if (process.equals(ProcessHandle.current())) {
             throw preflight.refusal("is this command itself" + LIST);
         } else if (Files.isDirectory(Path.of("/proc/self/ns"))) {

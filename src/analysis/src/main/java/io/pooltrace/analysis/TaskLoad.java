@@ -11,7 +11,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** What the tasks of one type, or from one submit site, asked of a pool. */
-public record Load(
+public record TaskLoad(
         String name,
         long submitted,
         long rejected,
@@ -22,22 +22,22 @@ public record Load(
         long maxRunMicros) {
 
     /** Adds up the kinds of each name, the most worker time first. A kind whose name is null is left out. */
-    public static List<Load> rank(List<KindLoad> kinds, Function<TaskKind, @Nullable String> naming) {
-        Map<String, Load> byName = new HashMap<>();
+    public static List<TaskLoad> rank(List<KindLoad> kinds, Function<TaskKind, @Nullable String> naming) {
+        Map<String, TaskLoad> byName = new HashMap<>();
         for (KindLoad kind : kinds) {
             String name = naming.apply(kind.kind());
             if (name != null) {
-                byName.merge(name, of(name, kind), Load::plus);
+                byName.merge(name, of(name, kind), TaskLoad::plus);
             }
         }
-        Comparator<Load> lightestFirst = Comparator.comparingLong(Load::runMicros)
-                .thenComparingLong(Load::waitMicros)
-                .thenComparingLong(Load::submitted);
-        return Order.sorted(byName.values(), lightestFirst.reversed().thenComparing(Load::name));
+        Comparator<TaskLoad> lightestFirst = Comparator.comparingLong(TaskLoad::runMicros)
+                .thenComparingLong(TaskLoad::waitMicros)
+                .thenComparingLong(TaskLoad::submitted);
+        return Order.sorted(byName.values(), lightestFirst.reversed().thenComparing(TaskLoad::name));
     }
 
-    private static Load of(String name, KindLoad kind) {
-        return new Load(
+    private static TaskLoad of(String name, KindLoad kind) {
+        return new TaskLoad(
                 name,
                 kind.submitted(),
                 kind.rejected(),
@@ -48,8 +48,8 @@ public record Load(
                 kind.maxRunMicros());
     }
 
-    private Load plus(Load other) {
-        return new Load(
+    private TaskLoad plus(TaskLoad other) {
+        return new TaskLoad(
                 name,
                 submitted + other.submitted,
                 rejected + other.rejected,

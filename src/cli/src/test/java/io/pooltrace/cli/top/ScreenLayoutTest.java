@@ -16,8 +16,8 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-class FrameTest {
-    private static Frame frame;
+class ScreenLayoutTest {
+    private static ScreenLayout frame;
 
     @BeforeAll
     static void layOut(@TempDir Path dir) {
@@ -44,7 +44,7 @@ class FrameTest {
                 .map(stats -> PoolNow.of(stats, run.history().end(), current))
                 .sorted(PoolNow.WORST_FIRST)
                 .toList();
-        frame = new Frame(new Snapshot(run, rows, current, 0, null, List.of(), 0), false, true);
+        frame = new ScreenLayout(new Snapshot(run, rows, current, 0, null, List.of(), 0), false, true);
     }
 
     @Test

@@ -10,25 +10,25 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /** What can be said of a history as a whole: whether it is healthy, and on what grounds. */
-final class Review {
+final class HealthSummary {
     /** The findings that account for rejections. */
     private static final Set<String> ON_REJECTIONS = Set.of(Saturated.ID, RejectedWhileIdle.ID, SubmitAfterShutdown.ID);
 
     /** A task counts as stuck after three seconds, and the sample that shows it can be a look or two behind. */
-    private static final long ENOUGH_WATCHING = 5 * Subject.SECOND;
+    private static final long ENOUGH_WATCHING = 5 * PoolHistory.SECOND;
 
-    private final Facts run;
+    private final HistoryByPool run;
     private final List<Series> chosen;
     private final List<Finding> findings;
     private final long unexplained;
 
-    Review(Facts run, List<Series> chosen, List<Draft> drafts, List<Finding> findings) {
+    HealthSummary(HistoryByPool run, List<Series> chosen, List<FindingBuilder> found, List<Finding> findings) {
         this.run = run;
         this.chosen = chosen;
         this.findings = findings;
-        Set<Integer> explained = drafts.stream()
-                .filter(draft -> ON_REJECTIONS.contains(draft.id))
-                .map(draft -> draft.pool.id())
+        Set<Integer> explained = found.stream()
+                .filter(finding -> ON_REJECTIONS.contains(finding.id))
+                .map(finding -> finding.pool.id())
                 .collect(Collectors.toSet());
         unexplained = chosen.stream()
                 .filter(series -> !explained.contains(series.id()))
@@ -74,11 +74,11 @@ final class Review {
         long pools = chosen.stream()
                 .mapToLong(series -> Math.max(1, series.status().totals().get(Counter.POOLS_CREATED)))
                 .sum();
-        long tasks = chosen.stream().mapToLong(Subject::tasksSeen).sum();
+        long tasks = chosen.stream().mapToLong(PoolHistory::tasksSeen).sum();
         long longestWait = 0;
         for (Series series : chosen) {
             for (Window window : series.windows()) {
-                longestWait = Math.max(longestWait, Stretch.longestWait(window));
+                longestWait = Math.max(longestWait, WindowRange.longestWait(window));
             }
         }
         List<String> lines = new ArrayList<>();

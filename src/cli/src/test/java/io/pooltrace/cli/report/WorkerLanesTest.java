@@ -7,8 +7,8 @@ import io.pooltrace.recording.Span;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
-class LanesTest {
-    private final Lanes lanes = new Lanes(new Span(0, 100), 5, 100, List.of());
+class WorkerLanesTest {
+    private final WorkerLanes lanes = new WorkerLanes(new Span(0, 100), 5, 100, List.of());
 
     @Test
     void workersWithOneNameHaveALaneEach() {
@@ -49,7 +49,7 @@ class LanesTest {
         assertThat(lanes.stretches().get(0).unseen()).isOne();
     }
 
-    private List<Lanes.Bar> bars() {
+    private List<WorkerLanes.Bar> bars() {
         lanes.end(100);
         return lanes.stretches().get(0).bars();
     }

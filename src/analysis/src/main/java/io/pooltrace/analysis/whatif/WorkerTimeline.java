@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.Set;
 
 /** Follows a pool's settings and workers through a span, and times how fast they take up work. */
-final class Staffing {
+final class WorkerTimeline {
     private final List<Traffic.Change> changes = new ArrayList<>();
     private final Set<Long> firstTasks = new HashSet<>();
     private final Durations.Builder wakes = new Durations.Builder();
@@ -29,7 +29,7 @@ final class Staffing {
     /** When a worker last became free. A task that arrived later and is starting now was taken by an idle one. */
     private long lastFreed = -1;
 
-    Staffing(RunHistory whole, Series series, long from) {
+    WorkerTimeline(RunHistory whole, Series series, long from) {
         lastWorkers = series.gauges().workers();
         firstSettings = series.windows().isEmpty()
                 ? series.settings()

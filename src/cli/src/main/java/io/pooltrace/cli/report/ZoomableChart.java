@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * A pool's chart at every resolution, so that the page can zoom without ever averaging percentiles. Steps of a second
  * or more come from windows, and finer ones from single events.
  */
-final class Pyramid {
+final class ZoomableChart {
     private static final long MILLISECOND = 1_000;
     private static final long SECOND = 1_000_000;
 
@@ -41,7 +41,7 @@ final class Pyramid {
     private final List<Layer> layers = new ArrayList<>();
 
     /** {@code room} is in bytes of the page. */
-    Pyramid(Span span, long room, List<Incident> incidents) {
+    ZoomableChart(Span span, long room, List<Incident> incidents) {
         this.span = span;
         this.room = room;
         this.incidents = incidents;

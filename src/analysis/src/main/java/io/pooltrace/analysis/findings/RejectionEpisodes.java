@@ -10,21 +10,21 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** A pool's rejections for want of room, and what became of those tasks. */
-final class Refusals {
+final class RejectionEpisodes {
     private static final int HELD_SUBMITTERS = 16;
 
     /** Episodes in which workers were really all taken. */
-    final List<Stretch> overloads = new ArrayList<>();
+    final List<WindowRange> overloads = new ArrayList<>();
 
     /** Episodes of the hand-off race. */
-    final List<Stretch> races = new ArrayList<>();
+    final List<WindowRange> races = new ArrayList<>();
 
-    private final Subject pool;
+    private final PoolHistory pool;
 
-    Refusals(Subject pool) {
+    RejectionEpisodes(PoolHistory pool) {
         this.pool = pool;
         if (pool.total(Counter.REJECTED) > 0) {
-            for (Stretch episode : pool.episodes(window -> forRoom(window) > 0)) {
+            for (WindowRange episode : pool.episodes(window -> forRoom(window) > 0)) {
                 (RejectedWhileIdle.isRace(pool, episode) ? races : overloads).add(episode);
             }
         }
@@ -34,19 +34,19 @@ final class Refusals {
         return window.counts().get(Counter.REJECTED) - window.counts().get(Counter.REJECTED_AFTER_SHUTDOWN);
     }
 
-    static long count(List<Stretch> episodes) {
+    static long count(List<WindowRange> episodes) {
         return episodes.stream()
-                .mapToLong(episode -> episode.sum(Refusals::forRoom))
+                .mapToLong(episode -> episode.sum(RejectionEpisodes::forRoom))
                 .sum();
     }
 
     /** How many of the episodes' rejected tasks did not run, there or elsewhere, as far as can be seen. */
-    long neverRan(List<Stretch> episodes) {
+    long neverRan(List<WindowRange> episodes) {
         long rejected = count(episodes);
         long onCaller = episodes.stream()
                 .mapToLong(episode -> episode.count(Counter.RAN_ON_CALLER))
                 .sum();
-        Window last = Timed.last(Timed.last(episodes).windows());
+        Window last = TimeOrdered.last(TimeOrdered.last(episodes).windows());
         String policy = last.settings().policy();
         if (policy.equals("CallerRunsPolicy")) {
             // A task is counted as run there only once it has returned.
@@ -86,21 +86,21 @@ final class Refusals {
     }
 
     /** Says what became of the tasks. */
-    void describe(Draft draft, List<Stretch> episodes, Stretch focus) {
+    void describe(FindingBuilder finding, List<WindowRange> episodes, WindowRange focus) {
         Settings settings = focus.settings();
         long lost = neverRan(episodes);
-        draft.under(settings);
+        finding.under(settings);
         if (lost == 0) {
             // Forcing a task into an unbounded queue holds nobody up.
             boolean slows = pool.capacity() != PoolInfo.UNBOUNDED || pool.total(Counter.RAN_ON_CALLER) > 0;
-            draft.evidence("None was lost: " + settings.policy() + " ran or queued them"
+            finding.evidence("None was lost: " + settings.policy() + " ran or queued them"
                     + (slows ? ", which slows the submitter." : "."));
         } else if (lost < count(episodes)) {
-            draft.evidence(Text.count(lost) + " of them " + (outOfSight() > 0 ? "were not seen to run" : "never ran")
+            finding.evidence(Text.count(lost) + " of them " + (outOfSight() > 0 ? "were not seen to run" : "never ran")
                     + "; the others ran after all.");
         }
         if (lost > 0 && outOfSight() > 0) {
-            draft.caveat("The handler " + settings.policy()
+            finding.caveat("The handler " + settings.policy()
                     + " took tasks without an exception. Whether it ran, kept or dropped them cannot be seen.");
         }
     }

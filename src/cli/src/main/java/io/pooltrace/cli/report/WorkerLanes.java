@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * Which worker ran which task, in one pool. It keeps every task if there is room, and otherwise an unbroken stretch of
  * them around each incident. It never samples, since a missing task would read as an idle worker.
  */
-final class Lanes {
+final class WorkerLanes {
     /** One worker. Several can have the same name. */
     static final class Lane {
         final String name;
@@ -71,7 +71,7 @@ final class Lanes {
     private boolean lossy;
 
     /** There is room for {@code room} of the pool's {@code tasks}. */
-    Lanes(Span span, long tasks, int room, List<Incident> incidents) {
+    WorkerLanes(Span span, long tasks, int room, List<Incident> incidents) {
         this.span = span;
         this.room = room;
         keepAll = tasks < room;

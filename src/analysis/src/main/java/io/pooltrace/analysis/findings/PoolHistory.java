@@ -22,7 +22,7 @@ import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** One series with all that is known of it. */
-final class Subject {
+final class PoolHistory {
     static final long MILLISECOND = 1_000;
     static final long SECOND = 1_000_000;
 
@@ -32,7 +32,7 @@ final class Subject {
     /** Windows reach a reader up to a second late, and trouble need not show in every one. */
     private static final long RECENT = 2_500 * MILLISECOND;
 
-    final Facts run;
+    final HistoryByPool run;
     final Series series;
     final List<Window> windows;
     final List<WorkerSample> samples = new ArrayList<>();
@@ -41,19 +41,19 @@ final class Subject {
     final List<AbandonedWaiters> abandoned = new ArrayList<>();
     final List<Event> milestones = new ArrayList<>();
 
-    private final Stretch whole;
+    private final WindowRange whole;
 
-    Subject(Facts run, Series series) {
+    PoolHistory(HistoryByPool run, Series series) {
         this.run = run;
         this.series = series;
         windows = withOpenWindow(series);
-        whole = new Stretch(windows, 0, windows.size());
+        whole = new WindowRange(windows, 0, windows.size());
     }
 
     /** The rejections of a killed or running JVM's last second are only in its totals. */
     private static List<Window> withOpenWindow(Series series) {
         List<Window> closed = series.windows();
-        Stretch all = new Stretch(closed, 0, closed.size());
+        WindowRange all = new WindowRange(closed, 0, closed.size());
         if (all.count(Counter.REJECTED) >= series.total(Counter.REJECTED)
                 || (!closed.isEmpty() && all.count(Counter.POOLS_CREATED) == 0)) {
             return closed;
@@ -138,27 +138,27 @@ final class Subject {
         return run.end() - time <= RECENT;
     }
 
-    Stretch whole() {
+    WindowRange whole() {
         return whole;
     }
 
     /** The windows that overlap a span. */
-    Stretch during(long from, long to) {
-        int first = Timed.upTo(windows, from);
-        int end = Math.max(first, Timed.upTo(windows, to));
-        return new Stretch(
+    WindowRange during(long from, long to) {
+        int first = TimeOrdered.upTo(windows, from);
+        int end = Math.max(first, TimeOrdered.upTo(windows, to));
+        return new WindowRange(
                 windows, first, end < windows.size() && windows.get(end).start() < to ? end + 1 : end);
     }
 
     /** The runs of windows that pass the test, with the short gaps between them. */
-    List<Stretch> episodes(Predicate<Window> affected) {
-        List<Stretch> episodes = new ArrayList<>();
+    List<WindowRange> episodes(Predicate<Window> affected) {
+        List<WindowRange> episodes = new ArrayList<>();
         int first = -1;
         int last = -1;
         for (int i = 0; i < windows.size(); i++) {
             if (affected.test(windows.get(i))) {
                 if (first >= 0 && windows.get(i).start() - windows.get(last).time() > EPISODE_GAP) {
-                    episodes.add(new Stretch(windows, first, last + 1));
+                    episodes.add(new WindowRange(windows, first, last + 1));
                     first = -1;
                 }
                 first = first < 0 ? i : first;
@@ -166,28 +166,28 @@ final class Subject {
             }
         }
         if (first >= 0) {
-            episodes.add(new Stretch(windows, first, last + 1));
+            episodes.add(new WindowRange(windows, first, last + 1));
         }
         return episodes;
     }
 
     /** The episode to describe: the present one, or else the heaviest. */
-    Stretch focus(List<Stretch> episodes, ToLongFunction<Stretch> weight) {
-        Stretch last = Timed.last(episodes);
+    WindowRange focus(List<WindowRange> episodes, ToLongFunction<WindowRange> weight) {
+        WindowRange last = TimeOrdered.last(episodes);
         return isRecent(last.end()) ? last : Collections.max(episodes, Comparator.comparingLong(weight));
     }
 
     /** The samples of that span which found a worker at a task. */
     List<WorkerSample> samples(long from, long to) {
-        int first = Timed.upTo(samples, from);
-        return samples.subList(first, Math.max(first, Timed.upTo(samples, to))).stream()
+        int first = TimeOrdered.upTo(samples, from);
+        return samples.subList(first, Math.max(first, TimeOrdered.upTo(samples, to))).stream()
                 .filter(sample -> !sample.groups().isEmpty())
                 .toList();
     }
 
     /** The one of them with the most workers in one place. */
     @Nullable
-    WorkerSample busiestSample(Stretch episode) {
+    WorkerSample busiestSample(WindowRange episode) {
         return samples(episode.start(), episode.end() + SECOND).stream()
                 .max(Comparator.comparingInt(sample -> sample.groups().get(0).workers()))
                 .orElse(null);
@@ -195,7 +195,7 @@ final class Subject {
 
     /** Until when the workers certainly stayed on the tasks that a sample found them on. */
     long heldUntil(WorkerSample sample) {
-        int next = Timed.upTo(samples, sample.time());
+        int next = TimeOrdered.upTo(samples, sample.time());
         long limit = next < samples.size() ? samples.get(next).time() : run.end();
         for (Window window : during(sample.time(), limit).windows()) {
             if (window.counts().get(Counter.COMPLETED) > 0) {

@@ -5,8 +5,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Searches in summaries that are in time order. */
-final class Timed {
-    private Timed() {}
+final class TimeOrdered {
+    private TimeOrdered() {}
 
     /** How many of them end at or before that time. */
     static int upTo(List<? extends Summary> summaries, long time) {

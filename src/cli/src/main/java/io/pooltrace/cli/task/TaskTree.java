@@ -7,7 +7,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Gathers one task and its descendants from events in time order. Past a limit, descendants are only counted. */
-final class Family {
+final class TaskTree {
     private static final int DEEPEST = 50;
 
     private final long id;
@@ -19,7 +19,7 @@ final class Family {
     private long lastCounted;
 
     /** @param limit how many tasks to keep, the one asked for included */
-    Family(long id, int limit) {
+    TaskTree(long id, int limit) {
         this.id = id;
         this.limit = limit;
     }

@@ -2,11 +2,11 @@ package io.pooltrace.analysis.whatif;
 
 /**
  * Splits one task type's run times, taken in order of arrival, where their level shifts. Pools reject while tasks are
- * slow, so a rejected task must draw from its own spell: the whole recording would make it too quick. Levels are
- * compared as logarithms, and only a run of like values counts, so that a heavy tail alone starts no spell.
+ * slow, so a rejected task must draw from its own phase: the whole recording would make it too quick. Levels are
+ * compared as logarithms, and only a run of like values counts, so that a heavy tail alone starts no phase.
  */
-final class Spells {
-    /** The latest run times, which are held against the spell before they join it. */
+final class RunTimePhases {
+    /** The latest run times, which are held against the phase before they join it. */
     private static final int RECENT = 8;
 
     private static final double STANDARD_ERRORS = 4;
@@ -18,21 +18,21 @@ final class Spells {
     private static final long FLOOR_MICROS = 20;
 
     private final RunTimes runTimes;
-    private final Column firstTasks = new Column();
-    private final Column sampleNumbers = new Column();
+    private final CompactLongList firstTasks = new CompactLongList();
+    private final CompactLongList sampleNumbers = new CompactLongList();
 
     private final int[] recentTasks = new int[RECENT];
     private final long[] recentRuns = new long[RECENT];
     private final double[] recentLevels = new double[RECENT];
-    private final Moments recent = new Moments();
+    private final LevelStatistics recent = new LevelStatistics();
     private int oldest;
 
-    private Moments spell = new Moments();
+    private LevelStatistics phase = new LevelStatistics();
     private Reservoir sample = new Reservoir();
     private int firstTask;
     private int position;
 
-    private static final class Moments {
+    private static final class LevelStatistics {
         int count;
         double sum;
         double squares;
@@ -52,7 +52,7 @@ final class Spells {
         }
     }
 
-    Spells(RunTimes runTimes) {
+    RunTimePhases(RunTimes runTimes) {
         this.runTimes = runTimes;
     }
 
@@ -65,34 +65,34 @@ final class Spells {
         recentRuns[at] = runMicros;
         recentLevels[at] = Math.log((double) (runMicros + FLOOR_MICROS));
         recent.add(recentLevels[at], 1);
-        if (spell.count >= RECENT && recent.count == RECENT && hasShifted()) {
-            double before = spell.mean();
+        if (phase.count >= RECENT && recent.count == RECENT && hasShifted()) {
+            double before = phase.mean();
             double after = recent.mean();
             while (Math.abs(recentLevels[oldest] - before) < Math.abs(recentLevels[oldest] - after)) {
                 admitOldest();
             }
-            closeSpell();
+            closePhase();
             firstTask = recentTasks[oldest];
         }
     }
 
     private boolean hasShifted() {
-        double shift = Math.abs(recent.mean() - spell.mean());
-        double variance = Math.max(spell.variance(), recent.variance()) * (1.0 / RECENT + 1.0 / spell.count);
+        double shift = Math.abs(recent.mean() - phase.mean());
+        double variance = Math.max(phase.variance(), recent.variance()) * (1.0 / RECENT + 1.0 / phase.count);
         return shift > LEAST_SHIFT && shift * shift > STANDARD_ERRORS * STANDARD_ERRORS * variance;
     }
 
     private void admitOldest() {
-        spell.add(recentLevels[oldest], 1);
+        phase.add(recentLevels[oldest], 1);
         recent.add(recentLevels[oldest], -1);
         sample.add(recentRuns[oldest]);
         oldest = (oldest + 1) % RECENT;
     }
 
-    private void closeSpell() {
+    private void closePhase() {
         firstTasks.add(firstTask);
-        sampleNumbers.add(runTimes.addSpell(sample));
-        spell = new Moments();
+        sampleNumbers.add(runTimes.addPhase(sample));
+        phase = new LevelStatistics();
         sample = new Reservoir();
     }
 
@@ -102,7 +102,7 @@ final class Spells {
             while (recent.count > 0) {
                 admitOldest();
             }
-            closeSpell();
+            closePhase();
         }
         while (position + 1 < firstTasks.size() && firstTasks.get(position + 1) <= task) {
             position++;

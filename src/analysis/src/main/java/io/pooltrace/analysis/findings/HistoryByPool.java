@@ -23,52 +23,52 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A history, sorted by series for the rules. */
-final class Facts {
+final class HistoryByPool {
     final RunHistory history;
     final List<JvmLoad> loads;
     final List<AfterMain> afterMain;
 
-    private final Map<Integer, Subject> subjects = new LinkedHashMap<>();
+    private final Map<Integer, PoolHistory> pools = new LinkedHashMap<>();
     private final Map<String, Integer> namesakes = new HashMap<>();
     private @Nullable Timestamps times;
 
-    Facts(RunHistory history) {
+    HistoryByPool(RunHistory history) {
         this.history = history;
         loads = history.all(JvmLoad.class);
         afterMain = history.all(AfterMain.class);
         for (Series series : history.series()) {
-            subjects.put(series.id(), new Subject(this, series));
+            pools.put(series.id(), new PoolHistory(this, series));
             namesakes.merge(series.name(), 1, Integer::sum);
         }
         Map<Integer, FutureFailures> newestFailures = new LinkedHashMap<>();
         for (FutureFailures failures : history.all(FutureFailures.class)) {
             newestFailures.put(failures.id(), failures);
         }
-        file(newestFailures.values(), FutureFailures::pool, subject -> subject.failures);
-        file(history.all(WorkerSample.class), WorkerSample::pool, subject -> subject.samples);
-        file(history.all(CancelledTasks.class), CancelledTasks::pool, subject -> subject.cancelled);
-        file(history.all(AbandonedWaiters.class), AbandonedWaiters::pool, subject -> subject.abandoned);
-        file(history.milestones(), Event::pool, subject -> subject.milestones);
+        file(newestFailures.values(), FutureFailures::pool, own -> own.failures);
+        file(history.all(WorkerSample.class), WorkerSample::pool, own -> own.samples);
+        file(history.all(CancelledTasks.class), CancelledTasks::pool, own -> own.cancelled);
+        file(history.all(AbandonedWaiters.class), AbandonedWaiters::pool, own -> own.abandoned);
+        file(history.milestones(), Event::pool, own -> own.milestones);
     }
 
     private <T> void file(
-            Collection<T> items, Function<T, @Nullable PoolInfo> about, Function<Subject, List<T>> shelf) {
+            Collection<T> items, Function<T, @Nullable PoolInfo> about, Function<PoolHistory, List<T>> list) {
         for (T item : items) {
             PoolInfo pool = about.apply(item);
-            Subject subject = pool == null ? null : subjects.get(pool.series());
-            if (subject != null) {
-                shelf.apply(subject).add(item);
+            PoolHistory own = pool == null ? null : pools.get(pool.series());
+            if (own != null) {
+                list.apply(own).add(item);
             }
         }
     }
 
-    Collection<Subject> subjects() {
-        return subjects.values();
+    Collection<PoolHistory> pools() {
+        return pools.values();
     }
 
     @Nullable
-    Subject subject(int series) {
-        return subjects.get(series);
+    PoolHistory pool(int series) {
+        return pools.get(series);
     }
 
     boolean isSharedName(String name) {

@@ -1,7 +1,7 @@
 package io.pooltrace.cli.top;
 
-import io.pooltrace.analysis.Load;
 import io.pooltrace.analysis.PoolStats;
+import io.pooltrace.analysis.TaskLoad;
 import io.pooltrace.analysis.findings.Finding;
 import io.pooltrace.cli.Run;
 import io.pooltrace.cli.Style;
@@ -22,7 +22,7 @@ import java.util.Locale;
 import org.jline.utils.AttributedString;
 
 /** Lays a snapshot out for a screen of some size. */
-record Frame(Snapshot snapshot, boolean colour, boolean interactive) implements Screen.Layout {
+record ScreenLayout(Snapshot snapshot, boolean colour, boolean interactive) implements Screen.Layout {
     private static final int TYPES_SHOWN = 5;
     private static final int TASKS_SHOWN = 10;
     private static final int SHORTEST_NAME = 12;
@@ -34,7 +34,7 @@ record Frame(Snapshot snapshot, boolean colour, boolean interactive) implements 
         sections.add(findings(width));
         PoolStats chosen = snapshot.chosen();
         if (chosen != null) {
-            List<Load> types = snapshot.lately(chosen).byType();
+            List<TaskLoad> types = snapshot.lately(chosen).byType();
             if (!types.isEmpty()) {
                 String heading = "TASK TYPE (last " + Text.duration(PoolNow.HISTORY) + ")";
                 sections.add(PoolsText.ranking(heading, types, TYPES_SHOWN).lines(width, colour));
