@@ -4,6 +4,7 @@ import io.pooltrace.agent.TracedPools.Pool;
 import io.pooltrace.boot.InPlace;
 import io.pooltrace.capture.PoolProbe;
 import io.pooltrace.capture.WorkerProbe;
+import io.pooltrace.capture.model.Trait;
 import io.pooltrace.cli.BadInput;
 import io.pooltrace.cli.live.Message;
 import io.pooltrace.cli.live.Sizes;
@@ -59,6 +60,7 @@ final class Tuning implements Runnable {
                 .with(
                         "nameIsUnique",
                         matching(all, other -> other.name().equals(info.name())).size() == 1)
+                .with("growsBeforeQueueing", info.has(Trait.GROWS_BEFORE_QUEUEING))
                 .with("queueClass", info.queueClass())
                 .with("queueCapacity", info.queueCapacity())
                 .with("coreTimesOut", tuning.probe.access.coreTimesOut(tuning.pool));

@@ -78,9 +78,7 @@ public record PoolStats(
 
     /** How many pools the group has had in the whole run. */
     public long pools() {
-        return series.stream()
-                .mapToLong(each -> Math.max(1, each.status().totals().get(Counter.POOLS_CREATED)))
-                .sum();
+        return series.stream().mapToLong(Series::pools).sum();
     }
 
     /** How many of them had not been shut down when the run was last heard of. */

@@ -33,6 +33,9 @@ public final class RunHistory {
     private final List<Summary> others;
     private final @Nullable RunEnd runEnd;
 
+    /** By pool id, the series that the last milestone of a pool puts it in, where that is not the pool's own. */
+    private final Map<Integer, Integer> lastSeries = new HashMap<>();
+
     private RunHistory(
             RunInfo info,
             long start,
@@ -46,9 +49,16 @@ public final class RunHistory {
         this.series = series;
         this.others = others;
         this.runEnd = runEnd;
+        for (Summary summary : others) {
+            PoolInfo pool =
+                    summary instanceof Milestone milestone ? milestone.event().pool() : null;
+            if (pool != null && pool.series() != pool.id()) {
+                lastSeries.put(pool.id(), pool.series());
+            }
+        }
     }
 
-    /** The summaries may come in any order. Windows of a series that has no status are left out. */
+    /** The summaries may come in any order. Left out are the windows of a series that has no status, and a series that its pools have all left unused. */
     public static RunHistory of(RunInfo info, Iterable<? extends Summary> summaries) {
         Map<Integer, PoolStatus> statuses = new HashMap<>();
         Map<Integer, List<Window>> windows = new HashMap<>();
@@ -68,6 +78,7 @@ public final class RunHistory {
                 others.add(summary);
             }
         }
+        statuses.values().removeIf(Series::isVacated);
         UnusedPools.nameAfterSiblings(statuses);
         Order.sort(others, Comparator.comparingLong(Summary::time));
         NavigableMap<Integer, Series> series = new TreeMap<>();
@@ -167,10 +178,18 @@ public final class RunHistory {
         return series.get(id);
     }
 
+    /** The series that a pool ended in, if that is known. One of a site with very many pools can move. */
+    public @Nullable Series seriesOfPool(int poolId) {
+        Series own = series.get(poolId);
+        return own != null ? own : series.get(lastSeries.getOrDefault(poolId, poolId));
+    }
+
     /** The name that a pool came to have, which its earliest events may not carry yet. */
     public String nameOf(PoolInfo pool) {
-        Series own = series.get(pool.series());
-        return own == null ? pool.name() : own.name();
+        Series then = series.get(pool.series());
+        // A pool with no worker yet may be in a series that it leaves once it has a name.
+        Series last = then != null && Series.hadWorker(then.status()) ? then : seriesOfPool(pool.id());
+        return last != null ? last.name() : then != null ? then.name() : pool.name();
     }
 
     /** The pools' life cycles, losses and notices, in time order. */

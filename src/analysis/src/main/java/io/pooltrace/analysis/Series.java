@@ -39,6 +39,43 @@ public record Series(PoolStatus status, List<Window> windows, Counts totals, Set
         return totals.get(counter);
     }
 
+    /** How many pools it had when the run was last heard of. A pool that has moved to another series counts there. */
+    public long pools() {
+        return Math.max(0, Math.max(status.live(), status.totals().get(Counter.POOLS_CREATED)));
+    }
+
+    /** Whether its numbers add up several pools, counting those that have since moved to another series. */
+    public boolean isShared() {
+        if (pools() > 1) {
+            return true;
+        }
+        for (Window window : windows) {
+            if (window.counts().get(Counter.POOLS_CREATED) < 0) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** Whether its name can have come from a worker. A pool may bring its workers along from another series. */
+    static boolean hadWorker(PoolStatus status) {
+        Counts all = status.totals();
+        return all.get(Counter.CORE_THREADS_CREATED) > 0
+                || all.get(Counter.NON_CORE_THREADS_CREATED) > 0
+                || all.get(Counter.COMPLETED) > 0
+                || status.gauges().workers() > 0;
+    }
+
+    /** Whether all its pools have moved to other series and left no task behind. */
+    static boolean isVacated(PoolStatus status) {
+        Counts all = status.totals();
+        return status.live() <= 0
+                && all.get(Counter.POOLS_CREATED) <= 0
+                && all.get(Counter.SUBMITTED) == 0
+                && all.get(Counter.COMPLETED) == 0
+                && all.get(Counter.REJECTED) == 0;
+    }
+
     /** The part from {@code since} to {@code until}. A window that overlaps the span is kept whole. */
     public Series between(long since, long until) {
         int first = 0;

@@ -18,28 +18,23 @@ final class UnusedPools {
     static void nameAfterSiblings(Map<Integer, PoolStatus> statuses) {
         Map<List<?>, Map<String, Long>> poolsByName = new HashMap<>();
         for (PoolStatus status : statuses.values()) {
-            if (status.pool().site() != null && hadWorker(status)) {
+            if (status.pool().site() != null && Series.hadWorker(status)) {
                 poolsByName
                         .computeIfAbsent(likeness(status.pool()), key -> new HashMap<>())
                         .merge(
                                 status.pool().name(),
-                                Math.max(1, status.totals().get(Counter.POOLS_CREATED)),
+                                Math.max(0, status.totals().get(Counter.POOLS_CREATED)),
                                 Long::sum);
             }
         }
         statuses.replaceAll((id, status) -> {
             Map<String, Long> names = poolsByName.getOrDefault(likeness(status.pool()), Map.of());
-            if (hadWorker(status) || names.size() != 1) {
+            if (Series.hadWorker(status) || names.size() != 1) {
                 return status;
             }
             Map.Entry<String, Long> only = names.entrySet().iterator().next();
             return only.getValue() > 1 ? named(status, only.getKey()) : status;
         });
-    }
-
-    private static boolean hadWorker(PoolStatus status) {
-        return status.totals().get(Counter.CORE_THREADS_CREATED) > 0
-                || status.totals().get(Counter.NON_CORE_THREADS_CREATED) > 0;
     }
 
     private static List<?> likeness(PoolInfo pool) {

@@ -7,6 +7,7 @@ import io.pooltrace.recording.Counter;
 import io.pooltrace.recording.Counts;
 import io.pooltrace.recording.Durations;
 import io.pooltrace.recording.Event;
+import io.pooltrace.recording.EventType;
 import io.pooltrace.recording.Gauges;
 import io.pooltrace.recording.PoolInfo;
 import io.pooltrace.recording.RunInfo;
@@ -41,7 +42,14 @@ class RunHistoryTest {
     private static Summary.PoolStatus status(
             int id, String name, String site, long created, long time, int live, long total) {
         PoolInfo pool = new PoolInfo(id, id, name, site, null, "Pool", "Queue", 1, ExecutorKind.THREAD_POOL, null);
-        return new Summary.PoolStatus(time, pool, created, SETTINGS, live, Gauges.ZERO, submitted(total));
+        return new Summary.PoolStatus(
+                time,
+                pool,
+                created,
+                SETTINGS,
+                live,
+                Gauges.ZERO,
+                submitted(total).plus(count(Counter.POOLS_CREATED, 1)));
     }
 
     private static Summary window(int id, long start, long end, int count, TaskKind kind, long run) {
@@ -94,6 +102,7 @@ class RunHistoryTest {
     private static String nameOfUnusedPoolBeside(String... used) {
         long[] oneWorker = new long[Counts.SIZE];
         oneWorker[Counter.CORE_THREADS_CREATED.ordinal()] = 1;
+        oneWorker[Counter.POOLS_CREATED.ordinal()] = 1;
         List<Summary> statuses = new ArrayList<>(List.of(status(1, "Job.run", "site", 0, 1, 0, 0)));
         for (String name : used) {
             PoolInfo pool =
@@ -116,5 +125,77 @@ class RunHistoryTest {
         assertThat(groups.get(0).runs().max()).isEqualTo(900);
         assertThat(groups.get(0).byType()).extracting(TaskLoad::name).containsExactly("Slow", "Quick");
         assertThat(groups.get(0).bySite()).extracting(TaskLoad::name).containsExactly("a.B.c(B.java:1)");
+    }
+
+    private static Counts count(Counter counter, long amount) {
+        long[] values = new long[Counts.SIZE];
+        values[counter.ordinal()] = amount;
+        return new Counts(values);
+    }
+
+    private static PoolInfo tenant(int id, int series, String name) {
+        return new PoolInfo(id, series, name, "site", null, "Pool", "Queue", 1, ExecutorKind.THREAD_POOL, null);
+    }
+
+    private static Summary tenants(int series, String name, int pools, long tasks) {
+        Counts totals =
+                submitted(tasks).plus(count(Counter.COMPLETED, tasks)).plus(count(Counter.POOLS_CREATED, pools));
+        return new Summary.PoolStatus(9, tenant(series, series, name), 0, SETTINGS, pools, Gauges.ZERO, totals);
+    }
+
+    private static Summary milestone(long time, EventType type, PoolInfo pool) {
+        return new Summary.Milestone(new Event.PoolChanged(time, type, pool, "main", SETTINGS, null, null));
+    }
+
+    @Test
+    void aPoolThatMovedCountsOnceAndAVacatedSeriesIsNotShown() {
+        RunHistory moved = RunHistory.of(
+                INFO, List.of(tenants(300, "Job.run", 0, 0), tenants(301, "acme", 0, 5), tenants(302, "acme", 1, 2)));
+
+        assertThat(moved.series()).extracting(Series::id).containsExactly(301, 302);
+        assertThat(PoolStats.grouped(moved.series())).singleElement().satisfies(row -> {
+            assertThat(row.pools()).isOne();
+            assertThat(row.total(Counter.SUBMITTED)).isEqualTo(7);
+        });
+    }
+
+    @Test
+    void eventsFromBeforeAMoveGetThePoolsLaterName() {
+        RunHistory moved = RunHistory.of(
+                INFO,
+                List.of(
+                        tenants(300, "Job.run", 2, 0),
+                        tenants(301, "acme", 2, 5),
+                        tenants(302, "zenith", 1, 2),
+                        milestone(1, EventType.POOL_CREATED, tenant(303, 300, "Job.run")),
+                        milestone(2, EventType.POOL_SHUTDOWN, tenant(303, 301, "acme"))));
+
+        assertThat(moved.nameOf(tenant(302, 300, "Job.run"))).isEqualTo("zenith");
+        assertThat(moved.nameOf(tenant(303, 300, "Job.run"))).isEqualTo("acme");
+        assertThat(moved.nameOf(tenant(304, 300, "Job.run"))).isEqualTo("Job.run");
+        assertThat(moved.seriesOfPool(303).id()).isEqualTo(301);
+    }
+
+    @Test
+    void aSeriesThatAPoolHasLeftStillAddsUpSeveral() {
+        Summary leaving = new Summary.Window(
+                0,
+                5,
+                301,
+                SETTINGS,
+                count(Counter.POOLS_CREATED, -1),
+                Gauges.ZERO,
+                Gauges.ZERO,
+                0,
+                0,
+                Durations.EMPTY,
+                Durations.EMPTY,
+                List.of(),
+                List.of(),
+                List.of());
+        RunHistory moved =
+                RunHistory.of(INFO, List.of(leaving, tenants(301, "acme", 1, 5), tenants(302, "acme", 1, 2)));
+
+        assertThat(moved.series()).extracting(Series::isShared).containsExactly(true, false);
     }
 }

@@ -2,7 +2,6 @@ package io.pooltrace.cli;
 
 import io.pooltrace.analysis.RunHistory;
 import io.pooltrace.analysis.Series;
-import io.pooltrace.recording.Event;
 import io.pooltrace.recording.PoolInfo;
 import java.util.List;
 import java.util.Set;
@@ -42,7 +41,7 @@ public final class PoolOption {
         }
         int id = id();
         if (id > 0) {
-            Series series = history.series(seriesOf(id, history));
+            Series series = history.seriesOfPool(id);
             return series == null ? List.of() : List.of(series);
         }
         List<Series> exact = named(history, pool::equals);
@@ -76,16 +75,6 @@ public final class PoolOption {
         return pool != null && pool.strip().matches("#?\\d{1,9}")
                 ? Integer.parseInt(pool.strip().replace("#", ""))
                 : 0;
-    }
-
-    private static int seriesOf(int id, RunHistory history) {
-        for (Event event : history.milestones()) {
-            PoolInfo info = event.pool();
-            if (info != null && info.id() == id) {
-                return info.series();
-            }
-        }
-        return id;
     }
 
     private static List<Series> named(RunHistory history, Predicate<String> name) {

@@ -4,7 +4,9 @@ import static io.pooltrace.cli.SampleRun.SECOND;
 import static io.pooltrace.cli.SampleRun.START;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.pooltrace.capture.model.Outcome;
 import io.pooltrace.recording.Event;
+import io.pooltrace.recording.PoolInfo;
 import io.pooltrace.recording.Summary;
 import io.pooltrace.recording.Task;
 import java.io.ByteArrayOutputStream;
@@ -71,7 +73,11 @@ class CommandsTest {
                 .contains(
                         "3ms 100% 100% 3 0 0 3ms com.shop.Pay", "3ms 100% 100% 3 0 0 3ms com.shop.Web.pay(Web.java:7)");
         assertThat(Output.of("pools", run, "--pool", "4", "--json").json())
-                .contains("\"submitted\": 5,", "\"waitMillis\": { \"p50\": null,", "\"types\": []");
+                .contains(
+                        "\"submitted\": 5,",
+                        "\"kind\": \"thread-pool\", \"scheduled\": false,",
+                        "\"waitMillis\": { \"p50\": null,",
+                        "\"types\": []");
     }
 
     @Test
@@ -127,7 +133,11 @@ class CommandsTest {
     void taskCountsTheChildrenThatItDoesNotShow() {
         SampleRun many = new SampleRun(scratch, START);
         for (int id = 1; id <= 1_001; id++) {
-            many.submit(START + id, SampleRun.ORDERS, "main", new Task(id, id == 1 ? 0 : 1, SampleRun.PAY, null));
+            many.submit(
+                    START + id,
+                    SampleRun.ORDERS,
+                    "main",
+                    new Task(id == 1 ? 1 : 5_000 - id, id == 1 ? 0 : 1, SampleRun.PAY, null));
         }
         assertThat(Output.of("task", 1, many.end(START + SECOND)).lines()).contains("└─ and 801 more");
     }
@@ -227,5 +237,31 @@ class CommandsTest {
         };
         assertThat(Main.run(new Io(full, err, false), "runs", dir.toString())).isEqualTo(Subcommand.BAD_INPUT);
         assertThat(err.toString()).contains("cannot write the output: No space left on device");
+    }
+
+    @Test
+    void taskJoinsARunThatWasRecordedBeforeItsSubmission() {
+        SampleRun stalled = new SampleRun(scratch, START);
+        PoolInfo pool = SampleRun.ORDERS;
+        Task early = new Task(2, Task.NONE, SampleRun.PAY, null);
+        stalled.submit(START, pool, "main", new Task(1, Task.NONE, SampleRun.PAY, null));
+        stalled.writer.event(new Event.TaskStarted(START + 1, pool, "w", early, 0));
+        stalled.submit(START + 2, pool, "w", new Task(3, 2, SampleRun.PAY, null));
+        stalled.writer.event(new Event.TaskFinished(START + 3, pool, "w", early, 2, Outcome.COMPLETED, null, null));
+        stalled.submit(START + 4, pool, "v", new Task(2, 1, SampleRun.PAY, null));
+        Path folder = stalled.end(START + SECOND);
+
+        assertThat(Output.of("task", 1, folder).lines())
+                .containsSubsequence(
+                        "└─ task 2 orders com.shop.Pay waited 0us, ran 2us, completed",
+                        "└─ task 3 orders com.shop.Pay not-started");
+
+        SampleRun alone = new SampleRun(scratch, START + SECOND);
+        alone.writer.event(new Event.TaskStarted(START + SECOND, pool, "w", early, 0));
+        alone.writer.event(
+                new Event.TaskFinished(START + SECOND + 2, pool, "w", early, 2, Outcome.COMPLETED, null, null));
+        alone.submit(START + SECOND + 3, pool, "v", new Task(2, 1, SampleRun.PAY, null));
+        assertThat(Output.of("task", 2, alone.end(START + 2 * SECOND), "--json").json())
+                .contains("\"parent\": 1,", "\"submitter\": \"v\"", "\"state\": \"completed\"");
     }
 }

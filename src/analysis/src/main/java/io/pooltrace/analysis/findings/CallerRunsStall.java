@@ -111,9 +111,10 @@ final class CallerRunsStall implements Rule {
                         ID,
                         Severity.WARNING,
                         pool,
-                        pool.name() + " held up " + victim + " for " + Text.duration(runs.micros()))
+                        pool.name() + " held up " + victim + " for " + pool.atLeast() + Text.duration(runs.micros()))
                 .during(episodes, focus)
-                .because("it was full, so " + Text.count(runs.tasks(), "task") + " ran on the submitting thread")
+                .because("it was full, so " + pool.atLeast() + Text.count(runs.tasks(), "task")
+                        + " ran on the submitting thread")
                 .blame(HeaviestTasks.siteOf(heaviest))
                 .evidence("The longest of them kept that thread from its own work for "
                         + Text.duration(runs.maxMicros()) + ".")

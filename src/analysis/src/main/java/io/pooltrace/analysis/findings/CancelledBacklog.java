@@ -39,14 +39,14 @@ final class CancelledBacklog implements Rule {
                         last ? pool.run.end() : pool.cancelled.get(next).time(),
                         last && pool.series.gauges().depth() > 0)
                 .because(
-                        pool.info().has(Trait.DELAYED)
+                        pool.has(Trait.DELAYED)
                                 ? "a cancelled task stays in the queue until it would have been due"
                                 : "a cancelled task keeps its place until a worker reaches it")
                 .blame(HeaviestTasks.siteOf(heaviest))
                 .evidence(Text.count(worst.cancelled()) + " of the " + Text.count(worst.inspected())
                         + " that were inspected at " + pool.run.moment(worst.time()) + " were cancelled.")
                 .advice(
-                        pool.info().has(Trait.DELAYED)
+                        pool.has(Trait.DELAYED)
                                 ? "Call setRemoveOnCancelPolicy(true) on the scheduler."
                                 : "After cancelling a future, pass it to the pool's remove; or call purge from time to time.");
         finding.shareOf(heaviest, "the tasks that have not run");

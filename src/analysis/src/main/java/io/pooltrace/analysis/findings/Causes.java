@@ -37,21 +37,21 @@ final class Causes {
             }
         }
         addStoppages(found, candidates);
-        Map<FindingBuilder, FindingBuilder> causeOf = new HashMap<>();
+
         for (int i = found.size() - 1; i >= 0; i--) {
             FindingBuilder symptom = found.get(i);
             for (FindingBuilder cause :
                     candidates.getOrDefault(new FindingBuilder.Effect(symptom.pool.id(), symptom.id), List.of())) {
-                if (accountsFor(cause, symptom) && !root(cause, causeOf).equals(symptom)) {
-                    causeOf.put(symptom, cause);
+                if (accountsFor(cause, symptom) && root(cause) != symptom) {
+                    symptom.cause = cause;
                     break;
                 }
             }
         }
         List<FindingBuilder> roots = new ArrayList<>();
         for (FindingBuilder finding : found) {
-            FindingBuilder root = root(finding, causeOf);
-            if (root.equals(finding)) {
+            FindingBuilder root = root(finding);
+            if (root == finding) {
                 roots.add(finding);
             } else {
                 root.symptoms.add(finding);
@@ -94,10 +94,10 @@ final class Causes {
                 .anyMatch(span -> span.overlaps(symptom.focus.from() - AFTERMATH, symptom.focus.to()));
     }
 
-    private static FindingBuilder root(FindingBuilder finding, Map<FindingBuilder, FindingBuilder> causeOf) {
+    private static FindingBuilder root(FindingBuilder finding) {
         FindingBuilder root = finding;
-        for (FindingBuilder cause = causeOf.get(root); cause != null; cause = causeOf.get(root)) {
-            root = cause;
+        while (root.cause != null) {
+            root = root.cause;
         }
         return root;
     }

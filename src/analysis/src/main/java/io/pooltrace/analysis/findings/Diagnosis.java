@@ -94,9 +94,9 @@ public record Diagnosis(List<Finding> findings, boolean healthy, String verdict,
                             + " of this pool were lost in that time. Its counts of submitted, rejected and completed tasks are exact; all else comes from the events that were kept.");
         }
         if (pool.isShared() && !finding.id.equals(PoolLeak.ID)) {
-            finding.caveat("The numbers add up "
-                    + Text.count(pool.series.status().totals().get(Counter.POOLS_CREATED), "pool")
-                    + " built by one line.");
+            long pools = pool.series.pools();
+            finding.caveat(
+                    "The numbers add up " + (pools > 1 ? Text.count(pools, "pool") : "pools") + " built by one line.");
         }
         if (pool.info().site() == null && pool.run.history.info().attached()) {
             finding.caveat(

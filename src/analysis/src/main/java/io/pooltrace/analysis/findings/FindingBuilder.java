@@ -57,6 +57,10 @@ final class FindingBuilder {
     @Nullable
     Settings settings;
 
+    /** The finding that explains this one, once {@link Causes} has looked. */
+    @Nullable
+    FindingBuilder cause;
+
     private List<String> stack = List.of();
 
     FindingBuilder(String id, Severity severity, PoolHistory pool, String what) {
@@ -90,8 +94,8 @@ final class FindingBuilder {
         return this;
     }
 
-    FindingBuilder because(@Nullable String cause) {
-        why = cause;
+    FindingBuilder because(@Nullable String reason) {
+        why = reason;
         return this;
     }
 

@@ -71,9 +71,7 @@ final class HealthSummary {
     }
 
     List<String> checked() {
-        long pools = chosen.stream()
-                .mapToLong(series -> Math.max(1, series.status().totals().get(Counter.POOLS_CREATED)))
-                .sum();
+        long pools = chosen.stream().mapToLong(Series::pools).sum();
         long tasks = chosen.stream().mapToLong(PoolHistory::tasksSeen).sum();
         long longestWait = 0;
         for (Series series : chosen) {

@@ -48,7 +48,14 @@ final class HistoryByPool {
         file(history.all(WorkerSample.class), WorkerSample::pool, own -> own.samples);
         file(history.all(CancelledTasks.class), CancelledTasks::pool, own -> own.cancelled);
         file(history.all(AbandonedWaiters.class), AbandonedWaiters::pool, own -> own.abandoned);
-        file(history.milestones(), Event::pool, own -> own.milestones);
+        for (Event event : history.milestones()) {
+            // A pool that moves to a series of its own takes its past along, such as who shut it down.
+            PoolInfo pool = event.pool();
+            PoolHistory own = pool == null ? null : pools.getOrDefault(pool.id(), pools.get(pool.series()));
+            if (own != null) {
+                own.milestones.add(event);
+            }
+        }
     }
 
     private <T> void file(

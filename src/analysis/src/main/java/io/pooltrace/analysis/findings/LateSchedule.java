@@ -27,7 +27,7 @@ final class LateSchedule implements Rule {
 
     @Override
     public void examine(PoolHistory pool, List<FindingBuilder> found) {
-        if (!pool.info().has(Trait.DELAYED) || pool.isShared()) {
+        if (!pool.has(Trait.DELAYED) || pool.isShared()) {
             return;
         }
         Stall stall = blockingStall(pool);

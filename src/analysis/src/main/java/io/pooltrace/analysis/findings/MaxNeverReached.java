@@ -25,7 +25,11 @@ final class MaxNeverReached implements Rule {
 
     @Override
     public void examine(PoolHistory pool, List<FindingBuilder> found) {
-        if (pool.info().has(Trait.DELAYED) || pool.isTomcat() || pool.isShared() || pool.capacity() == 0) {
+        if (pool.has(Trait.DELAYED)
+                || pool.has(Trait.GROWS_BEFORE_QUEUEING)
+                || !pool.has(Trait.BOUNDED_WORKERS)
+                || pool.isShared()
+                || pool.capacity() == 0) {
             return;
         }
         List<WindowRange> episodes =

@@ -182,7 +182,7 @@ final class Overload {
         Window all = episode.merged();
         if (tasksSlowed() || held) {
             return "Find what slowed these tasks, and put a timeout on it. More threads help only if what they wait for can take more.";
-        } else if (pool.isTomcat()) {
+        } else if (pool.queuesOverload()) {
             return "Speed up the code that the workers are in, add an instance, or raise " + Phrases.sizeSetting(pool)
                     + ".";
         } else if (isBurst() && all.counts().get(Counter.REJECTED) > 0) {

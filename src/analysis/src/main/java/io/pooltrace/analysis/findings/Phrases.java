@@ -1,5 +1,6 @@
 package io.pooltrace.analysis.findings;
 
+import io.pooltrace.analysis.LibraryProfile;
 import io.pooltrace.capture.base.Sites;
 import io.pooltrace.capture.model.Trait;
 import io.pooltrace.recording.Evidence.Awaited;
@@ -137,20 +138,15 @@ final class Phrases {
 
     /** The setting that gives the pool more threads, in the terms of whatever configures it. */
     static String sizeSetting(PoolHistory pool) {
-        String owner = pool.info().owner();
-        if (pool.isTomcat()) {
-            return "maxThreads (server.tomcat.threads.max in Spring Boot)";
-        } else if (owner != null && owner.startsWith("org.springframework.")) {
-            return pool.info().has(Trait.DELAYED)
-                    ? "poolSize (spring.task.scheduling.pool.size in Spring Boot)"
-                    : "corePoolSize (spring.task.execution.pool.core-size for Spring Boot's own executor)";
-        }
-        return "corePoolSize";
+        LibraryProfile library = LibraryProfile.of(pool.info());
+        return pool.has(Trait.DELAYED) ? library.schedulerSizeSetting() : library.sizeSetting();
     }
 
     /** A further sentence with the command that tries other settings, or nothing for a pool that it would decline. */
     static String tryWhatIf(PoolHistory pool, String options) {
-        if (pool.isShared() || !(pool.info().hasPlainQueue() || pool.isTomcat())) {
+        if (pool.isShared()
+                || !pool.has(Trait.BOUNDED_WORKERS)
+                || !(pool.info().hasPlainQueue() || pool.has(Trait.GROWS_BEFORE_QUEUEING))) {
             return "";
         }
         boolean plain =

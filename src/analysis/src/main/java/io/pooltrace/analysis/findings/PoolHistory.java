@@ -42,10 +42,12 @@ final class PoolHistory {
     final List<Event> milestones = new ArrayList<>();
 
     private final WindowRange whole;
+    private final boolean shared;
 
     PoolHistory(HistoryByPool run, Series series) {
         this.run = run;
         this.series = series;
+        shared = series.isShared();
         windows = withOpenWindow(series);
         whole = new WindowRange(windows, 0, windows.size());
     }
@@ -111,11 +113,26 @@ final class PoolHistory {
 
     /** Whether many pools share these numbers, so that its gauges are sums and belong to no one pool. */
     boolean isShared() {
-        return series.status().totals().get(Counter.POOLS_CREATED) > 1;
+        return shared;
     }
 
-    boolean isTomcat() {
-        return info().has(Trait.GROWS_BEFORE_QUEUEING);
+    boolean has(Trait trait) {
+        return info().has(trait);
+    }
+
+    /** Whether overload shows as waits for its last worker, and not as rejections or late timers. */
+    boolean queuesOverload() {
+        return has(Trait.BOUNDED_WORKERS) && !has(Trait.REJECTS) && !has(Trait.DELAYED);
+    }
+
+    /** Whether events were lost, so that the counters after {@link Counter#LOST} may be too low. */
+    boolean lostEvents() {
+        return total(Counter.LOST) > 0;
+    }
+
+    /** What to put before a number that was counted from events. */
+    String atLeast() {
+        return lostEvents() ? "at least " : "";
     }
 
     /** The call that shut it down, if that was recorded. */

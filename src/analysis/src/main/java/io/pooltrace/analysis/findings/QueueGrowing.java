@@ -30,7 +30,7 @@ final class QueueGrowing implements Rule {
 
     @Override
     public void examine(PoolHistory pool, List<FindingBuilder> found) {
-        if (pool.info().has(Trait.DELAYED) || pool.isShared()) {
+        if (pool.has(Trait.DELAYED) || pool.isShared()) {
             return;
         }
         List<Window> windows = pool.windows;
@@ -132,7 +132,7 @@ final class QueueGrowing implements Rule {
                         ? ""
                         : ", and its oldest task was " + Text.duration(WindowRange.longestWait(top)) + " old")
                 + (dropped > 0
-                        ? ". Then shutdownNow dropped " + Text.count(dropped)
+                        ? ". Then shutdownNow dropped " + pool.atLeast() + Text.count(dropped)
                         : lasts ? "" : ". It has since fallen to " + Text.count(now))
                 + ".");
         if (!bounded) {
@@ -145,7 +145,7 @@ final class QueueGrowing implements Rule {
         overload.explain(finding);
         return finding.under(top.settings())
                 .advice(overload.remedy()
-                        + (bounded || pool.isTomcat()
+                        + (bounded || !pool.has(Trait.REJECTS)
                                 ? ""
                                 : " Bound the queue too, so that overload is refused and not stored."));
     }

@@ -82,9 +82,9 @@ final class RejectedWhileIdle implements Rule {
                                 : "its queue of " + pool.capacity() + " fills before a worker comes for the next task")
                 .blame(HeaviestTasks.siteOf(HeaviestTasks.among(all.kinds(), TaskLoad::rejected)))
                 .evidence("Of " + Text.count(RejectionEpisodes.forRoom(all), "rejection") + ", "
-                        + Text.count(focus.count(Counter.REJECTED_WHILE_IDLE))
+                        + pool.atLeast() + Text.count(focus.count(Counter.REJECTED_WHILE_IDLE))
                         + " came while a worker had no task and "
-                        + Text.count(focus.count(Counter.REJECTED_WHILE_FINISHING))
+                        + pool.atLeast() + Text.count(focus.count(Counter.REJECTED_WHILE_FINISHING))
                         + " within 1ms of one finishing.")
                 .advice("Give the pool a queue of about " + room
                         + " and make its core size its maximum. A task's future completes, and its finally block runs,"

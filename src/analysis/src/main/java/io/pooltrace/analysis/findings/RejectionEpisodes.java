@@ -13,6 +13,9 @@ import java.util.List;
 final class RejectionEpisodes {
     private static final int HELD_SUBMITTERS = 16;
 
+    /** Each of their rejections costs one task. */
+    private static final List<String> STOCK_POLICIES = List.of("AbortPolicy", "DiscardPolicy", "DiscardOldestPolicy");
+
     /** Episodes in which workers were really all taken. */
     final List<WindowRange> overloads = new ArrayList<>();
 
@@ -40,7 +43,10 @@ final class RejectionEpisodes {
                 .sum();
     }
 
-    /** How many of the episodes' rejected tasks did not run, there or elsewhere, as far as can be seen. */
+    /**
+     * How many of the episodes' rejected tasks did not run, there or elsewhere, as far as can be seen. Where events were
+     * lost, it is the most that the exact counters allow.
+     */
     long neverRan(List<WindowRange> episodes) {
         long rejected = count(episodes);
         long onCaller = episodes.stream()
@@ -49,13 +55,17 @@ final class RejectionEpisodes {
         Window last = TimeOrdered.last(TimeOrdered.last(episodes).windows());
         String policy = last.settings().policy();
         if (policy.equals("CallerRunsPolicy")) {
-            // A task is counted as run there only once it has returned.
-            return 0;
+            // A task is counted as run there only once it has returned. After a shutdown, the policy drops it.
+            boolean someDropped = pool.lostEvents() && pool.total(Counter.REJECTED_AFTER_SHUTDOWN) > 0;
+            return someDropped ? Math.max(0, rejected - onCaller) : 0;
+        }
+        boolean stock = STOCK_POLICIES.contains(policy);
+        if (pool.lostEvents()) {
+            return stock ? rejected : Math.max(0, Math.min(rejected, notRunByWorkers()));
         }
         long all = count(overloads) + count(races);
         long lost = rejected - onCaller - Math.round((double) pool.total(Counter.REQUEUED) * rejected / all);
-        boolean stock =
-                List.of("AbortPolicy", "DiscardPolicy", "DiscardOldestPolicy").contains(policy);
+
         if (stock) {
             return Math.max(0, lost);
         }
@@ -65,16 +75,24 @@ final class RejectionEpisodes {
         return held ? 0 : Math.max(0, missing);
     }
 
+    /** How many of those came back to their submitters. What a handler took in silence may well have run. */
+    long thrownBack(List<WindowRange> episodes) {
+        long silent = pool.total(Counter.DISCARDED) + outOfSight();
+        boolean unknown = pool.lostEvents() && silent + pool.total(Counter.RAN_ON_CALLER) > 0;
+        return unknown ? 0 : neverRan(episodes) - silent;
+    }
+
+    /** Submissions that no worker has run or holds, by counters that stay exact whatever is lost. */
+    private long notRunByWorkers() {
+        Gauges now = pool.series.gauges();
+        return pool.total(Counter.SUBMITTED) - pool.total(Counter.COMPLETED) - now.busy() - now.depth();
+    }
+
     /** A handler may retry many times, or its task may still be queued. Either way the books show what is missing. */
     private long unaccounted() {
-        Gauges now = pool.series.gauges();
-        long missing = pool.total(Counter.SUBMITTED) - now.busy() - now.depth();
-        for (Counter gone : List.of(
-                Counter.COMPLETED,
-                Counter.RAN_ON_CALLER,
-                Counter.REMOVED,
-                Counter.DRAINED,
-                Counter.REJECTED_AFTER_SHUTDOWN)) {
+        long missing = notRunByWorkers();
+        for (Counter gone :
+                List.of(Counter.RAN_ON_CALLER, Counter.REMOVED, Counter.DRAINED, Counter.REJECTED_AFTER_SHUTDOWN)) {
             missing -= pool.total(gone);
         }
         return missing;
@@ -95,6 +113,10 @@ final class RejectionEpisodes {
             boolean slows = pool.capacity() != PoolInfo.UNBOUNDED || pool.total(Counter.RAN_ON_CALLER) > 0;
             finding.evidence("None was lost: " + settings.policy() + " ran or queued them"
                     + (slows ? ", which slows the submitter." : "."));
+        } else if (pool.lostEvents()) {
+            if (!STOCK_POLICIES.contains(settings.policy())) {
+                finding.caveat("Events were lost, so how many of the rejected tasks ran is not known.");
+            }
         } else if (lost < count(episodes)) {
             finding.evidence(Text.count(lost) + " of them " + (outOfSight() > 0 ? "were not seen to run" : "never ran")
                     + "; the others ran after all.");

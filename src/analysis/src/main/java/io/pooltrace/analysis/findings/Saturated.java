@@ -3,13 +3,14 @@ package io.pooltrace.analysis.findings;
 import static io.pooltrace.analysis.findings.PoolHistory.MILLISECOND;
 import static io.pooltrace.analysis.findings.PoolHistory.SECOND;
 
+import io.pooltrace.analysis.LibraryProfile;
 import io.pooltrace.recording.Counter;
 import io.pooltrace.recording.Settings;
 import io.pooltrace.recording.Summary.Window;
 import io.pooltrace.recording.text.Text;
 import java.util.List;
 
-/** Rejections with every worker busy. Tomcat never rejects, so there it is requests that wait for its last thread. */
+/** Rejections with every worker busy. In a pool that never rejects, it is requests that wait for its last thread. */
 final class Saturated implements Rule {
     static final String ID = "saturated";
 
@@ -25,7 +26,7 @@ final class Saturated implements Rule {
         RejectionEpisodes rejections = new RejectionEpisodes(pool);
         if (!rejections.overloads.isEmpty()) {
             found.add(rejecting(pool, rejections));
-        } else if (pool.isTomcat()) {
+        } else if (pool.queuesOverload()) {
             List<WindowRange> episodes = pool.episodes(window ->
                     window.peak().busy() >= window.settings().max() && WindowRange.longestWait(window) >= REQUEST_WAIT);
             if (!episodes.isEmpty()) {
@@ -40,8 +41,7 @@ final class Saturated implements Rule {
         Window all = focus.merged();
         long rejected = RejectionEpisodes.count(episodes);
         long lost = rejections.neverRan(episodes);
-        // What the application's own handler took may well have run, on the caller or in another pool.
-        boolean grave = lost - pool.total(Counter.DISCARDED) - rejections.outOfSight() >= CRITICAL_TASKS
+        boolean grave = rejections.thrownBack(episodes) >= CRITICAL_TASKS
                 && episodes.stream().anyMatch(Saturated::isGrave);
         Severity severity = lost == 0 ? Severity.NOTE : grave ? Severity.CRITICAL : Severity.WARNING;
         String what = pool.name() + " rejected " + Text.count(rejected, "task");
@@ -100,7 +100,8 @@ final class Saturated implements Rule {
         FindingBuilder finding = new FindingBuilder(ID, Severity.WARNING, pool, what).during(episodes, focus);
         Overload overload = new Overload(pool, focus);
         overload.explain(finding);
-        return finding.evidence("Tomcat queues what it cannot run, and its queue reached "
+        return finding.evidence(LibraryProfile.of(pool.info()).displayName()
+                        + " queues what it cannot run, and its queue reached "
                         + Text.count(focus.merged().peak().depth()) + ".")
                 .advice(overload.remedy())
                 .explains(pool.id(), QueueGrowing.ID, StuckTask.ID);

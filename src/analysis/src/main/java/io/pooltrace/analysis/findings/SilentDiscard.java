@@ -50,9 +50,11 @@ final class SilentDiscard implements Rule {
         long futures = pool.total(Counter.DISCARDED_FUTURES);
         boolean afterShutdown = RejectionEpisodes.forRoom(all) == 0;
         HeaviestTasks heaviest = HeaviestTasks.among(all.kinds(), TaskLoad::rejected);
-        String what = pool.name() + " dropped " + (pool.total(Counter.LOST) > 0 ? "at least " : "")
+        String what = pool.name() + " dropped " + pool.atLeast()
                 + Text.count(pool.total(Counter.DISCARDED), "task") + " with no exception"
-                + (futures == 0 ? "" : ", and " + Text.count(futures, "future") + " will never complete");
+                + (futures == 0
+                        ? ""
+                        : ", and " + pool.atLeast() + Text.count(futures, "future") + " will never complete");
         FindingBuilder finding = new FindingBuilder(ID, futures > 0 ? Severity.CRITICAL : Severity.WARNING, pool, what)
                 .during(episodes, focus)
                 .because(
@@ -94,7 +96,8 @@ final class SilentDiscard implements Rule {
                         ongoing)
                 .because("shutdownNow" + (shutdown == null ? "" : " in " + Phrases.place(shutdown.site()))
                         + " took it from the queue, and nobody cancelled its future")
-                .evidence("shutdownNow returned " + Text.count(pool.total(Counter.DRAINED), "task") + ".")
+                .evidence("shutdownNow returned " + pool.atLeast() + Text.count(pool.total(Counter.DRAINED), "task")
+                        + ".")
                 .advice(
                         "Cancel what shutdownNow returns: for each task that is a Future, call cancel(false). Or use shutdown and let the queue drain.");
         finding.variant = "shutdownNow";

@@ -69,14 +69,14 @@ final class StuckTask implements Rule {
 
     private static boolean rejectedSince(PoolHistory pool, long time, Stall stall) {
         return pool.during(time, stall.until()).sum(RejectionEpisodes::forRoom) > 0
-                || (pool.isTomcat() && stall.sample().depth() > 0);
+                || (pool.queuesOverload() && stall.sample().depth() > 0);
     }
 
     private static boolean delaysOthers(PoolHistory pool, Stall stall) {
         WorkerSample sample = stall.sample();
         boolean loops = stall.largest().waits().kind() == WaitKind.QUEUE;
         // A scheduler's queue holds tasks that are not due, so its depth says nothing.
-        if (pool.info().has(Trait.DELAYED)
+        if (pool.has(Trait.DELAYED)
                 || sample.idle() > 0
                 || !(stall.holdsAll() || (!loops && 2 * stall.workers() >= sample.workers()))) {
             return false;
@@ -90,10 +90,11 @@ final class StuckTask implements Rule {
     private static boolean drainsPool(PoolHistory pool, Stall stall) {
         WorkerGroup group = stall.largest();
         Settings settings = pool.series.settings();
-        int limit = pool.capacity() == PoolInfo.UNBOUNDED && !pool.isTomcat()
+        int limit = pool.capacity() == PoolInfo.UNBOUNDED && !pool.has(Trait.GROWS_BEFORE_QUEUEING)
                 ? Math.max(1, settings.core())
                 : settings.max();
-        return group.workers() >= 2
+        return pool.has(Trait.BOUNDED_WORKERS)
+                && group.workers() >= 2
                 && 2L * group.workers() >= limit
                 && group.longestMicros() - group.shortestMicros() >= STAGGERED
                 && group.waits().kind() != WaitKind.QUEUE

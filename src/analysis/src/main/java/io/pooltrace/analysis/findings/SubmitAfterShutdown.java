@@ -61,7 +61,7 @@ final class SubmitAfterShutdown implements Rule {
                 ? first.task().kind().site()
                 : HeaviestTasks.siteOf(heaviest);
         boolean stragglers = areStragglers(pool);
-        String what = pool.name() + " rejected " + Text.count(rejected, "task") + " after "
+        String what = pool.name() + " rejected " + pool.atLeast() + Text.count(rejected, "task") + " after "
                 + (shutdown == null || shutdown.site() == null
                         ? "it was shut down"
                         : Phrases.place(shutdown.site()) + " shut it down");

@@ -28,8 +28,9 @@ final class ThreadExplosion implements Rule {
     public void examine(PoolHistory pool, List<FindingBuilder> found) {
         if (pool.series.settings().max() < NO_REAL_LIMIT
                 || pool.isShared()
-                || pool.info().has(Trait.DELAYED)
-                || pool.isTomcat()) {
+                || pool.has(Trait.DELAYED)
+                || pool.has(Trait.GROWS_BEFORE_QUEUEING)
+                || !pool.has(Trait.BOUNDED_WORKERS)) {
             return;
         }
         List<WindowRange> episodes = pool.episodes(window -> extra(window) >= MANY_AND_RISING);

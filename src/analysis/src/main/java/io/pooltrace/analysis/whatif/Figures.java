@@ -2,7 +2,7 @@ package io.pooltrace.analysis.whatif;
 
 import io.pooltrace.recording.Durations;
 
-/** How a pool fared, in the recording or in a replay. {@code waits} are those of the tasks that a worker started. */
+/** How a pool fared, in the recording or in a replay. {@code waits} are those of the tasks that a worker started, and {@code peakQueue} is unknown in a recording whose queue did not tell its depth. */
 public record Figures(long submitted, long rejected, Durations waits, int peakThreads, int peakQueue) {
     private static final double REJECTION_TOLERANCE = 0.02;
     private static final double WAIT_TOLERANCE = 0.15;

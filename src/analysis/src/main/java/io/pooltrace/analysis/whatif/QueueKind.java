@@ -7,24 +7,28 @@ import io.pooltrace.recording.PoolInfo;
 enum QueueKind {
     /** First in, first out, and refuses only when full. With no capacity, it is a hand-off. */
     PLAIN,
-    /** Tomcat's, which also refuses while no worker is free and the pool can still grow. */
+    /** It also refuses while no worker is free and the pool can still grow. */
     GROW_FIRST;
 
     static QueueKind of(PoolInfo pool) {
         if (pool.has(Trait.DELAYED)) {
             throw new Declined("it is a scheduled pool, whose tasks start when they are due and not as they arrive");
         }
-        QueueKind kind = pool.hasPlainQueue()
-                ? PLAIN
-                : switch (pool.queueClass()) {
-                    case "org.apache.tomcat.util.threads.TaskQueue" -> GROW_FIRST;
-                    case "java.util.concurrent.PriorityBlockingQueue", "java.util.concurrent.DelayQueue" ->
-                        throw new Declined("its " + pool.queueClass()
-                                + " orders tasks by comparing them, and a recording does not hold how they compare");
-                    default ->
-                        throw new Declined("its queue's class is " + pool.queueClass()
-                                + ", whose order and whose rule for refusing a task are not known");
-                };
+        if (!pool.has(Trait.BOUNDED_WORKERS)) {
+            throw new Declined("it has no limit on its workers, so there is no size to try");
+        }
+        QueueKind kind = pool.has(Trait.GROWS_BEFORE_QUEUEING) ? GROW_FIRST : PLAIN;
+        if (kind == PLAIN && !pool.hasPlainQueue()) {
+            throw new Declined(
+                    switch (pool.queueClass()) {
+                        case "java.util.concurrent.PriorityBlockingQueue", "java.util.concurrent.DelayQueue" ->
+                            "its " + pool.queueClass()
+                                    + " orders tasks by comparing them, and a recording does not hold how they compare";
+                        default ->
+                            "its queue's class is " + pool.queueClass()
+                                    + ", whose order and whose rule for refusing a task are not known";
+                    });
+        }
         if (pool.queueCapacity() < 0) {
             throw new Declined("the capacity of its queue was not recorded");
         }

@@ -1,5 +1,7 @@
 package io.pooltrace.analysis.whatif;
 
+import io.pooltrace.analysis.LibraryProfile;
+import io.pooltrace.analysis.LibraryProfile.SettingsForm;
 import io.pooltrace.recording.PoolInfo;
 import java.util.ArrayList;
 import java.util.List;
@@ -7,7 +9,7 @@ import java.util.Objects;
 
 /** Settings as a pool's owner writes them, and where. */
 public record Recipe(String where, List<String> lines) {
-    private static final String SPRING = "org.springframework.scheduling.concurrent.ThreadPool";
+
     private static final long SECOND = 1_000_000;
 
     /** A recording does not tell which of a framework's ways configured the pool, so it gives each of them. */
@@ -15,10 +17,12 @@ public record Recipe(String where, List<String> lines) {
         boolean keepAlive = sizing.keepAliveMicros() != recorded.keepAliveMicros();
         boolean queue = sizing.queue() != recorded.queue();
         String owner = Objects.requireNonNullElse(pool.owner(), "");
-        if (QueueKind.of(pool) == QueueKind.GROW_FIRST) {
-            return tomcat(sizing, owner.endsWith(".StandardThreadExecutor"), queue, keepAlive);
-        } else if (owner.startsWith(SPRING)) {
-            return spring(pool, sizing, queue, keepAlive);
+        List<Recipe> recipes = LibraryProfile.of(pool).forms().stream()
+                .filter(form -> form.appliesTo().test(pool))
+                .map(form -> fill(form, pool, sizing, queue, keepAlive))
+                .toList();
+        if (!recipes.isEmpty()) {
+            return recipes;
         }
         String where = owner.isEmpty()
                 ? "In the code" + at(pool) + ", keeping any thread factory and handler"
@@ -52,44 +56,24 @@ public record Recipe(String where, List<String> lines) {
         return size == Integer.MAX_VALUE ? "Integer.MAX_VALUE" : Integer.toString(size);
     }
 
-    private static List<Recipe> spring(PoolInfo pool, Sizing sizing, boolean queue, boolean keepAlive) {
-        String prefix = "spring.task.execution.pool.";
-        List<String> keys =
-                new ArrayList<>(List.of(prefix + "core-size=" + sizing.core(), prefix + "max-size=" + sizing.max()));
-        List<String> calls = new ArrayList<>(List.of(
-                "executor.setCorePoolSize(" + literal(sizing.core()) + ");",
-                "executor.setMaxPoolSize(" + literal(sizing.max()) + ");"));
+    private static Recipe fill(SettingsForm form, PoolInfo pool, Sizing sizing, boolean queue, boolean keepAlive) {
+        List<String> settings =
+                new ArrayList<>(List.of(fill(form.core(), sizing.core()), fill(form.max(), sizing.max())));
         if (queue) {
-            keys.add(prefix + "queue-capacity=" + sizing.queue());
-            calls.add("executor.setQueueCapacity(" + literal(sizing.queue()) + ");");
+            settings.add(fill(form.queue(), sizing.queue()));
         }
         if (keepAlive) {
-            // Spring takes whole seconds.
-            long seconds = (sizing.keepAliveMicros() + SECOND - 1) / SECOND;
-            keys.add(prefix + "keep-alive=" + seconds + "s");
-            calls.add("executor.setKeepAliveSeconds(" + seconds + ");");
+            long micros = sizing.keepAliveMicros();
+            settings.add(form.keepAlive()
+                    .replace("{seconds}", Long.toString((micros + SECOND - 1) / SECOND))
+                    .replace("{millis}", Long.toString((micros + 999) / 1000)));
         }
-        Recipe boot = new Recipe("In application.properties, if Spring Boot builds the executor", keys);
-        Recipe bean = new Recipe("On the bean, if the application builds it" + at(pool), calls);
-        return pool.name().equals("task") ? List.of(boot, bean) : List.of(bean, boot);
+        return new Recipe(
+                form.where().replace("{at}", at(pool)),
+                String.join(form.separator(), settings).lines().toList());
     }
 
-    private static List<Recipe> tomcat(Sizing sizing, boolean shared, boolean queue, boolean keepAlive) {
-        String prefix = "server.tomcat.threads.";
-        List<String> keys =
-                new ArrayList<>(List.of(prefix + "min-spare=" + sizing.core(), prefix + "max=" + sizing.max()));
-        String attributes = "minSpareThreads=\"" + sizing.core() + "\" maxThreads=\"" + sizing.max() + "\"";
-        if (queue) {
-            keys.add(prefix + "max-queue-capacity=" + sizing.queue());
-            attributes += " maxQueueSize=\"" + sizing.queue() + "\"";
-        }
-        if (keepAlive) {
-            long millis = (sizing.keepAliveMicros() + 999) / 1000;
-            keys.add("# No property sets the keep-alive; set threadsMaxIdleTime=" + millis + " on the connector.");
-            attributes += (shared ? " maxIdleTime=\"" : " threadsMaxIdleTime=\"") + millis + "\"";
-        }
-        Recipe xml =
-                new Recipe("In server.xml, on the " + (shared ? "<Executor>" : "<Connector>"), List.of(attributes));
-        return shared ? List.of(xml) : List.of(new Recipe("In Spring Boot's application.properties", keys), xml);
+    private static String fill(String template, int size) {
+        return template.replace("{n}", Integer.toString(size)).replace("{java}", literal(size));
     }
 }

@@ -1,13 +1,14 @@
 package io.pooltrace.analysis.whatif;
 
+import io.pooltrace.recording.Task;
 import io.pooltrace.recording.TaskKind;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** Each submitted task's arrival and run time, joined by its id. Ids rise in order of arrival. */
+/** Each submitted task's arrival and run time, joined by its id.  */
 final class SubmittedTasks {
     static final int BYTES_A_TASK = 13;
-    static final int ABSENT = -1;
+    static final int ABSENT = TaskIndex.ABSENT;
 
     private static final int TYPES_A_CELL = 4;
 
@@ -19,10 +20,8 @@ final class SubmittedTasks {
     final RunTimes runTimes = new RunTimes();
 
     private final CompactLongList types = new CompactLongList();
-    private CompactLongList ids = new CompactLongList();
+    private TaskIndex ids = new TaskIndex();
 
-    private long firstId;
-    private long lastId;
     private long lastArrival;
 
     /** Pairs of index and start time. Those of finished tasks are cleared out when it is full. */
@@ -43,40 +42,21 @@ final class SubmittedTasks {
 
     /** False if it has come before, as it does when a handler submits it again. */
     boolean arrived(long id, long time, TaskKind kind) {
-        if (id <= lastId) {
+        if (id == Task.NONE || ids.indexOf(id) != ABSENT) {
             return false;
-        }
-        if (size() == 0) {
-            firstId = id;
         }
         int type = runTimes.typeOf(kind);
         setType(size(), type);
-        ids.add(id - firstId);
+        ids.add(id);
         gaps.add(Math.max(0, time - lastArrival));
         runs.add(~type);
-        lastId = id;
+
         lastArrival = Math.max(lastArrival, time);
         return true;
     }
 
     int indexOf(long id) {
-        if (size() == 0 || id < firstId || id > lastId) {
-            return ABSENT;
-        }
-        // Where it is if no other pool took an id since; it cannot be earlier.
-        int low = (int) Math.max(0, size() - 1 - (lastId - id));
-        int high = size() - 1;
-        for (int at = low; low <= high; at = (low + high) >>> 1) {
-            long difference = ids.get(at) - (id - firstId);
-            if (difference == 0) {
-                return at;
-            } else if (difference < 0) {
-                low = at + 1;
-            } else {
-                high = at - 1;
-            }
-        }
-        return ABSENT;
+        return ids.indexOf(id);
     }
 
     void started(int index, long time) {
@@ -118,7 +98,7 @@ final class SubmittedTasks {
                     + " `pooltrace diagnose` says what they are waiting for");
         }
         // The phases need the room.
-        ids = new CompactLongList();
+        ids = new TaskIndex();
         long drawn = 0;
         long untyped = 0;
         boolean[] lacking = new boolean[RunTimes.MOST_TYPES];

@@ -12,7 +12,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class Submitters {
     private static final int MOST_THREADS = 4096;
-    private static final int SLOTS = 4096;
+    private static final int SLOT_BITS = 12;
+    private static final int SLOTS = 1 << SLOT_BITS;
     private static final int FEWEST_CASES = 3;
 
     /** "At once" is within this and a twentieth of the time that the task took. */
@@ -45,7 +46,7 @@ final class Submitters {
 
     private final Map<String, Submitter> byName = new HashMap<>();
 
-    // Each thread's latest task, and the task that submitted it, by the low bits of their ids.
+    // Each thread's latest task, and the task that submitted it, by a hash of their ids.
     private final @Nullable Submitter[] byTask = new Submitter[SLOTS];
     private final @Nullable Submitter[] byParent = new Submitter[SLOTS];
 
@@ -105,7 +106,7 @@ final class Submitters {
     }
 
     private static int slot(long task) {
-        return (int) task & (SLOTS - 1);
+        return TaskIndex.hash(task, SLOT_BITS);
     }
 
     /** Whether a good part of the {@code tasks} came from submitters that wait. */

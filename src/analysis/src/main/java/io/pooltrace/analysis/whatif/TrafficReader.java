@@ -36,6 +36,7 @@ public final class TrafficReader implements EventSink {
     private final RunHistory history;
     private final Series series;
     private final int seriesId;
+    private final int poolId;
     private final Span span;
     private final QueueKind queueKind;
     private final long mostTasks;
@@ -48,11 +49,14 @@ public final class TrafficReader implements EventSink {
     private final WorkerTimeline workers;
     private final Durations.Builder waits = new Durations.Builder();
     private final InitialQueue initialQueue = new InitialQueue();
+    private final EarlyStarts earlyStarts = new EarlyStarts();
+    private final QueueBalance balance;
 
     private long latestTime;
     private long end;
 
     private int peakQueue;
+    private boolean depthUnknown;
     private long rejected;
     private long resubmitted;
     private long ranOnCaller;
@@ -70,11 +74,12 @@ public final class TrafficReader implements EventSink {
         history = whole.between(span.from(), span.to());
         series = pool.between(span.from(), span.to());
         seriesId = pool.id();
+        poolId = pool.pool().id();
         queueKind = QueueKind.of(pool.pool());
-        if (pool.status().totals().get(Counter.POOLS_CREATED) > 1) {
-            throw new Declined("it stands for many pools of one site, which share their numbers. Name an earlier one by"
-                    + " its id");
+        if (pool.pools() > 1) {
+            throw manyPools();
         }
+        balance = new QueueBalance(series, span);
         workers = new WorkerTimeline(whole, series, span.from());
         end = span.to() - span.from();
         mostTasks = Math.min(WhatIf.MOST_TASKS, (long) (heapBytes * HEAP_SHARE) / SubmittedTasks.BYTES_A_TASK);
@@ -95,6 +100,19 @@ public final class TrafficReader implements EventSink {
                     + " tasks that fit. Choose a shorter span" + " with --since and --until"
                     + (mostTasks < WhatIf.MOST_TASKS ? ", or give java a larger -Xmx" : ""));
         }
+    }
+
+    private static Declined manyPools() {
+        return new Declined(
+                "it stands for many pools of one site, which share their numbers. Name an earlier one by its id");
+    }
+
+    /** For an event of a task. It goes by the pool, whose earlier events may be under a series that it has left. */
+    private boolean isOwn(PoolInfo pool) {
+        if (pool.id() != poolId && pool.series() == seriesId) {
+            throw manyPools();
+        }
+        return pool.id() == poolId;
     }
 
     private static Declined incomplete(String what) {
@@ -119,7 +137,7 @@ public final class TrafficReader implements EventSink {
                     finish.task().kind(),
                     finish.runMicros(),
                     typical);
-        } else if (pool != null && pool.series() == seriesId) {
+        } else if (pool != null && (event.task() == null ? pool.id() == poolId : isOwn(pool))) {
             ownEvent(event, new Source(pool, Objects.requireNonNullElse(event.thread(), "")));
         }
     }
@@ -138,32 +156,59 @@ public final class TrafficReader implements EventSink {
         } else if (event instanceof Event.TaskStarted start) {
             started(time, source, task.id(), task.kind(), null, start.waitMicros());
         } else if (event instanceof Event.WorkerCreated) {
-            arrived(time, source, task.id(), task.parent(), task.kind());
-            stillQueued++;
+            accepted(time, source, task.id(), task.parent(), task.kind());
         } else if (event instanceof Event.TaskRemoved removal) {
             removed(removal);
         }
     }
 
+    /** False for a resubmission. */
     private boolean arrived(long time, Source source, long task, long parent, TaskKind kind) {
         if (!submitted.arrived(task, time - span.from(), kind)) {
             return false;
         }
         checkRoomFor(submitted.size());
+        noteSubmitter(time, source, task, parent);
+        return true;
+    }
+
+    private void noteSubmitter(long time, Source source, long task, long parent) {
         latestTime = time;
         submitters.submitted(source.thread(), task, parent, time);
         nested += parent != Task.NONE && submitted.indexOf(parent) != SubmittedTasks.ABSENT ? 1 : 0;
-        return true;
+    }
+
+    /** The pool took a task. Returns whether that has yet to start. */
+    private boolean accepted(long time, Source source, long task, long parent, TaskKind kind) {
+        Boolean ended = earlyStarts.claim(task);
+        if (ended == null) {
+            arrived(time, source, task, parent, kind);
+            stillQueued++;
+            return true;
+        }
+        noteSubmitter(time, source, task, parent);
+        if (ended) {
+            submitters.ended(task, time);
+        }
+        return false;
+    }
+
+    /** {@code own} is 1 if the depth counts the task that saw it. */
+    private void sawDepth(int depth, int own) {
+        if (depth == Event.UNKNOWN) {
+            depthUnknown = true;
+        } else {
+            peakQueue = Math.max(peakQueue, depth);
+            initialQueue.sawDepth(depth - own);
+        }
     }
 
     @Override
     public void enqueued(
             long time, Source source, long task, long parent, TaskKind kind, @Nullable String trace, int depth) {
-        if (source.pool().series() == seriesId) {
-            arrived(time, source, task, parent, kind);
-            stillQueued++;
-            peakQueue = Math.max(peakQueue, depth);
-            initialQueue.sawDepth(depth - 1);
+        if (isOwn(source.pool()) && accepted(time, source, task, parent, kind)) {
+            balance.entered(time);
+            sawDepth(depth, 1);
         }
     }
 
@@ -176,7 +221,7 @@ public final class TrafficReader implements EventSink {
             TaskKind kind,
             @Nullable String trace,
             Rejection rejection) {
-        if (source.pool().series() != seriesId) {
+        if (!isOwn(source.pool())) {
             return;
         }
         if (rejection.reason() == RejectReason.SHUT_DOWN) {
@@ -186,28 +231,41 @@ public final class TrafficReader implements EventSink {
             resubmitted += rejection.fate() == Fate.RESUBMITTED ? 1 : 0;
             ranOnCaller += rejection.fate() == Fate.RAN_ON_CALLER ? 1 : 0;
             noThread += rejection.reason() == RejectReason.NO_THREAD ? 1 : 0;
-            peakQueue = Math.max(peakQueue, rejection.depth());
-            initialQueue.sawDepth(rejection.depth());
+            sawDepth(rejection.depth(), 0);
         }
     }
 
     @Override
     public void started(long time, Source source, long task, TaskKind kind, @Nullable String trace, long waitMicros) {
-        if (source.pool().series() != seriesId) {
-            return;
-        }
-        int index = submitted.indexOf(task);
-        if (index == SubmittedTasks.ABSENT) {
-            initialQueue.oldTaskStarted();
+        if (!isOwn(source.pool())) {
             return;
         }
         long since = time - span.from();
+        int index = submitted.indexOf(task);
+        boolean early = index == SubmittedTasks.ABSENT;
+        if (!early) {
+            stillQueued--;
+        } else if (task != Task.NONE && (workers.beganInSpan() || (waitMicros >= 0 && waitMicros <= since))) {
+            // It was submitted within the span, so that event is still to come.
+            index = submitted.size();
+            submitted.arrived(task, since - Math.max(0, waitMicros), kind);
+            checkRoomFor(submitted.size());
+            earlyStarts.started(task);
+        } else {
+            initialQueue.oldTaskStarted();
+            if (task == Task.NONE) {
+                balance.left(time);
+            }
+            return;
+        }
         submitted.started(index, since);
-        stillQueued--;
         waits.add(waitMicros);
         stalls.started(since, waitMicros);
         if (!workers.started(task, since, waitMicros)) {
             initialQueue.newTaskLeftQueue(since);
+            if (!early) {
+                balance.left(time);
+            }
         }
     }
 
@@ -218,12 +276,13 @@ public final class TrafficReader implements EventSink {
 
     private void finished(long time, PoolInfo pool, long task, TaskKind kind, long runMicros, boolean typical) {
         submitters.parentEnded(task);
-        if (pool.series() != seriesId) {
+        if (!isOwn(pool)) {
             return;
         }
         long since = time - span.from();
         workers.workerFreed(since);
         submitters.ended(task, time);
+        earlyStarts.ended(task);
         int index = submitted.indexOf(task);
         if (index != SubmittedTasks.ABSENT) {
             if (runMicros >= 0) {
@@ -240,6 +299,9 @@ public final class TrafficReader implements EventSink {
 
     private void removed(Event.TaskRemoved event) {
         int index = submitted.indexOf(event.task().id());
+        if (index != SubmittedTasks.ABSENT || event.task().id() == Task.NONE) {
+            balance.left(event.time());
+        }
         if (event.removal() == Removal.DRAINED) {
             end = Math.min(end, event.time() - span.from());
         } else if (event.removal() == Removal.DISCARDED) {
@@ -256,21 +318,21 @@ public final class TrafficReader implements EventSink {
     public WhatIf finish() {
         int tasks = submitted.size();
         long missing = surelySubmitted - tasks - afterShutdown;
+        long unjoined = unmatched + earlyStarts.unclaimed();
         if (missing * TOLERATED > surelySubmitted) {
             throw incomplete(
                     Text.count(missing) + " of its " + Text.count(surelySubmitted) + " tasks are not on record");
-        } else if ((unmatched - Math.max(0, stillQueued)) * TOLERATED > tasks
-                || unmatched * TOLERATED_UNJOINED > tasks) {
-            throw new Declined(
-                    Text.count(unmatched, "task") + " ran that cannot be matched to a submission, as when the"
-                            + " application or a handler fills the queue itself");
+        } else if ((unjoined - Math.max(0, stillQueued)) * TOLERATED > tasks || unjoined * TOLERATED_UNJOINED > tasks) {
+            throw new Declined(Text.count(unjoined, "task") + " ran that cannot be matched to a submission, as when the"
+                    + " application or a handler fills the queue itself");
         } else if (tasks == 0) {
             throw new Declined("it was given no task in this span");
         }
         SubmittedTasks.Guesses guesses = submitted.complete(span.to() - span.from());
         checkRoomFor(tasks + initialQueue.unfinished());
+        long takenUnseen = balance.takenUnseen(lostEvents);
         // A task whose start was lost or not matched only seems to be queued.
-        long neverStarted = Math.max(0, stillQueued - unmatched - lostEvents);
+        long neverStarted = Math.max(0, stillQueued - takenUnseen - unmatched - lostEvents);
         Traffic traffic = new Traffic(
                 series.pool(),
                 workers.firstSettings(),
@@ -282,7 +344,12 @@ public final class TrafficReader implements EventSink {
                 workers.changes(),
                 workers.mechanics(queueKind, overflow()),
                 neverStarted > 0 ? end : Long.MAX_VALUE,
-                new Figures(tasks, rejected, waits.build(), workers.peakWorkers(), peakQueue));
+                new Figures(
+                        tasks,
+                        rejected,
+                        waits.build(),
+                        workers.peakWorkers(),
+                        depthUnknown ? Event.UNKNOWN : peakQueue));
         Caveats.Seen seen = new Caveats.Seen(
                 guesses,
                 submitters.waitForResults(tasks),
@@ -291,9 +358,9 @@ public final class TrafficReader implements EventSink {
                 ranOnCaller,
                 afterShutdown,
                 noThread,
-                removed + series.total(Counter.LEFT_UNSEEN),
+                removed + takenUnseen,
                 neverStarted,
-                lostEvents > 0 || missing > 0 || unmatched > 0);
+                lostEvents > 0 || missing > 0 || unjoined > 0);
         return new WhatIf(traffic, CpuUse.of(history, series), seen);
     }
 

@@ -1,5 +1,6 @@
 package io.pooltrace.analysis.whatif;
 
+import io.pooltrace.analysis.LibraryProfile;
 import io.pooltrace.recording.text.Text;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -59,7 +60,8 @@ public final class WhatIf {
         } else if (tasks == 0) {
             throw new Declined("that load leaves none of its tasks");
         } else if (sizing.queue() == 0 && traffic.mechanics().queue() == QueueKind.GROW_FIRST) {
-            throw new Declined("Tomcat's queue must hold at least one task");
+            throw new Declined(
+                    LibraryProfile.of(traffic.pool()).displayName() + "'s queue must hold at least one task");
         } else if (sizing.keepAliveMicros() == 0 && traffic.lastSettings().coreTimesOut()) {
             throw new Declined("its core threads time out, and such a pool refuses a keep-alive of zero");
         }

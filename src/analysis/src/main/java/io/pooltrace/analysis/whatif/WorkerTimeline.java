@@ -37,7 +37,7 @@ final class WorkerTimeline {
         for (Event event : whole.milestones()) {
             if (event.time() < from
                     && event instanceof Event.PoolChanged change
-                    && change.pool().series() == series.id()) {
+                    && change.pool().id() == series.pool().id()) {
                 firstSettings = change.settings();
             }
         }

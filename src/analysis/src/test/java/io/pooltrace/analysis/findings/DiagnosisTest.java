@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.pooltrace.recording.Counter;
 import io.pooltrace.recording.Event;
+import io.pooltrace.recording.EventType;
 import io.pooltrace.recording.Evidence.CancelledTasks;
 import io.pooltrace.recording.Evidence.FutureFailures;
 import io.pooltrace.recording.Evidence.JvmLoad;
@@ -16,6 +17,9 @@ import io.pooltrace.recording.Evidence.Wait;
 import io.pooltrace.recording.Evidence.WaitKind;
 import io.pooltrace.recording.Evidence.WorkerGroup;
 import io.pooltrace.recording.Evidence.WorkerSample;
+import io.pooltrace.recording.PoolInfo;
+import io.pooltrace.recording.Settings;
+import io.pooltrace.recording.Summary;
 import io.pooltrace.recording.TaskKind;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -405,5 +409,38 @@ class DiagnosisTest {
         }
 
         assertThat(only().evidence().get(0)).contains("10,000 episodes");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"AbortPolicy, REQUEUED", "DiscardPolicy, REQUEUED", "Spill, REQUEUED", "Spill, RAN_ON_CALLER"})
+    void afterALossNoRejectedTaskIsSaidToHaveRun(String policy, Counter seen) {
+        orders().policy(policy).count(seen, 500).count(Counter.LOST, 9_000).run(10 * SECOND, SECOND, 900, 20);
+
+        assertThat(only().evidence()).noneMatch(line -> line.contains("after all") || line.contains("None was lost"));
+        assertThat(only().severity()).isNotEqualTo(Severity.NOTE);
+        assertThat(only().caveats().contains("Events were lost, so how many of the rejected tasks ran is not known."))
+                .isEqualTo(policy.equals("Spill"));
+    }
+
+    @Test
+    void withNoLossTheRejectedTasksThatRanAreCounted() {
+        orders().policy("Spill").count(Counter.RAN_ON_CALLER, 500).run(10 * SECOND, SECOND, 900, 20);
+
+        // Of 4,900 rejected, 500 ran on their callers, and 8 may be what the workers are running.
+        assertThat(only().evidence()).contains("4,392 of them never ran; the others ran after all.");
+    }
+
+    @Test
+    void aPoolThatMovedAtItsFirstRejectionKeepsItsShutdown() {
+        Story.Pool orders = orders().run(SECOND, SECOND, 1, 20)
+                .count(Counter.REJECTED, 3)
+                .count(Counter.REJECTED_AFTER_SHUTDOWN, 3)
+                .run(SECOND, SECOND, 1, 20);
+        PoolInfo before = new PoolInfo(1, 77, "orders", null, null, "Pool", "Queue", 100, orders.info.kind(), null);
+        Settings settings = new Settings(8, 8, 0, false, "AbortPolicy");
+        story.add(new Summary.Milestone(new Event.PoolChanged(
+                SECOND, EventType.POOL_SHUTDOWN, before, "main", settings, Story.SUBMIT_SITE, "shutdown")));
+
+        assertThat(only().summary()).contains("after Orders.place:25 shut it down");
     }
 }

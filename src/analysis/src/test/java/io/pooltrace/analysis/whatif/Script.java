@@ -36,19 +36,25 @@ final class Script {
     long heapBytes = 256 << 20;
     long busyMicros;
 
-    private final List<Event> events = new ArrayList<>();
-    private long lastId;
+    int depthAtEnd;
+    final List<Event> events = new ArrayList<>();
+    long lastId;
 
     static PoolInfo pool(String queueClass, int capacity) {
         return new PoolInfo(
                 1, 1, "orders", "a.B.c(B.java:1)", null, "Pool", queueClass, capacity, ExecutorKind.THREAD_POOL, null);
     }
 
-    private Task submit(String type) {
+    Task submit(String type) {
         counts[Counter.SUBMITTED.ordinal()]++;
         // Other pools take ids too.
         lastId += 1 + lastId % 3;
         return new Task(lastId, Task.NONE, new TaskKind(type, null), null);
+    }
+
+    /** It is queued and never starts. */
+    void queued(long arrival) {
+        events.add(new Event.TaskEnqueued(arrival, pool, "main", submit("A"), depth));
     }
 
     /** A negative {@code run} never ends. */
@@ -82,7 +88,7 @@ final class Script {
     }
 
     WhatIf read(long from) {
-        Gauges gauges = new Gauges(1, 0, 0);
+        Gauges gauges = new Gauges(1, 0, depthAtEnd);
         Counts totals = new Counts(counts);
         List<Summary> all = new ArrayList<>(summaries);
         all.add(new Summary.PoolStatus(END, pool, 0, SETTINGS, 1, gauges, totals));

@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.pooltrace.capture.model.ExecutorKind;
+import io.pooltrace.capture.model.Fate;
+import io.pooltrace.capture.model.Outcome;
 import io.pooltrace.capture.model.RejectReason;
 import io.pooltrace.recording.Counter;
 import io.pooltrace.recording.Durations;
@@ -14,6 +16,8 @@ import io.pooltrace.recording.Evidence.WaitKind;
 import io.pooltrace.recording.Evidence.WorkerGroup;
 import io.pooltrace.recording.Evidence.WorkerSample;
 import io.pooltrace.recording.PoolInfo;
+import io.pooltrace.recording.Rejection;
+import io.pooltrace.recording.Task;
 import io.pooltrace.recording.TaskKind;
 import java.util.List;
 import java.util.SplittableRandom;
@@ -302,12 +306,111 @@ class WhatIfTest {
                         "spring.task.execution.pool.max-size=8",
                         "spring.task.execution.pool.queue-capacity=20",
                         "spring.task.execution.pool.keep-alive=2s");
-        assertThat(Recipe.of(Script.pool("org.apache.tomcat.util.threads.TaskQueue", 5), after, before).stream()
+        assertThat(Recipe.of(ofKind(ExecutorKind.TOMCAT, null), after, before).stream()
                         .flatMap(recipe -> recipe.lines().stream()))
                 .contains(
                         "server.tomcat.threads.min-spare=4",
                         "server.tomcat.threads.max=8",
                         "server.tomcat.threads.max-queue-capacity=20",
                         "minSpareThreads=\"4\" maxThreads=\"8\" maxQueueSize=\"20\" threadsMaxIdleTime=\"1500\"");
+    }
+
+    private static PoolInfo ofKind(ExecutorKind kind, String owner) {
+        return new PoolInfo(1, 1, "web", null, null, "Pool", "com.shop.AnyQueue", 5, kind, owner);
+    }
+
+    @Test
+    void aSharedExecutorOfTomcatsHasOneForm() {
+        PoolInfo shared = ofKind(ExecutorKind.TOMCAT, "org.apache.catalina.core.StandardThreadExecutor");
+
+        assertThat(Recipe.of(shared, new Sizing(2, 9, 5, 1000), new Sizing(1, 1, 5, 0)))
+                .containsExactly(new Recipe(
+                        "In server.xml, on the <Executor>",
+                        List.of("minSpareThreads=\"2\" maxThreads=\"9\" maxIdleTime=\"1\"")));
+    }
+
+    @Test
+    void traitsDecideHowAPoolIsReplayed() {
+        script.task("A", 0, 0, 10);
+        script.pool = ofKind(new ExecutorKind("thread-pool", "other", ExecutorKind.TOMCAT.traits()), null);
+        assertThat(caveats()).containsExactly("clients-unseen");
+        script.pool = ofKind(new ExecutorKind("virtual", null, 0), null);
+        assertDeclined("no limit on its workers");
+    }
+
+    @Test
+    void idsMayFallAndAResubmissionIsStillNoNewTask() {
+        for (int i = 0; i < 20; i++) {
+            script.lastId = 100_000 - 1024 * i;
+            script.task("A", 1000L * i, 0, 10);
+        }
+        script.lastId = 7;
+        Task retried = script.submit("A");
+        Rejection full = new Rejection(RejectReason.FULL, Fate.RESUBMITTED, "Retry", 1, 1, 1, 1);
+        script.events.add(new Event.TaskRejected(30_000, script.pool, "main", retried, full));
+        script.events.add(new Event.TaskRejected(30_001, script.pool, "main", retried, full));
+        script.events.add(new Event.TaskEnqueued(30_002, script.pool, "main", retried, 1));
+
+        assertThat(asRecorded().recorded().submitted()).isEqualTo(21);
+        assertThat(asRecorded().recorded().rejected()).isOne();
+        assertThat(asRecorded().recorded().waits().count()).isEqualTo(20);
+    }
+
+    @Test
+    void aTaskMayStartAndEndBeforeItsEnqueue() {
+        script.task("A", 0, 0, 10);
+        Task early = script.submit("A");
+        script.events.add(new Event.TaskStarted(1000, script.pool, "worker", early, 0));
+        script.events.add(
+                new Event.TaskFinished(1700, script.pool, "worker", early, 700, Outcome.COMPLETED, null, null));
+        script.events.add(new Event.TaskEnqueued(1800, script.pool, "stalled", early, 1));
+        script.task("A", 1100, 600, 10);
+
+        assertThat(asRecorded().recorded())
+                .isEqualTo(new Figures(3, 0, Durations.of(0, 0, 600), 1, 1))
+                .isEqualTo(asRecorded().replayed());
+        assertThat(caveats()).isEmpty();
+    }
+
+    @Test
+    void anUnknownDepthGivesAnUnknownPeak() {
+        script.depth = Event.UNKNOWN;
+        script.task("A", 0, 0, 10);
+
+        assertThat(asRecorded().recorded().peakQueue()).isEqualTo(Event.UNKNOWN);
+        assertThat(asRecorded().predicted().peakQueue()).isOne();
+    }
+
+    @Test
+    void tasksThatTheApplicationTookAreToldFromThoseStillQueued() {
+        script.task("A", 0, 0, 10);
+        for (int i = 1; i <= 5; i++) {
+            script.queued(1000L * i);
+        }
+        script.depthAtEnd = 2;
+        assertThat(asRecorded().caveats())
+                .extracting(Caveat::text)
+                .anyMatch(text -> text.startsWith("The application took 3 tasks"))
+                .anyMatch(text -> text.startsWith("2 tasks had not started"));
+        script.depthAtEnd = 0;
+        assertThat(caveats()).contains("removed").doesNotContain("still-queued");
+        script.depthAtEnd = 5;
+        script.queued(Script.END - 1);
+        assertThat(caveats()).contains("still-queued").doesNotContain("removed");
+    }
+
+    @Test
+    void aPoolIsFollowedIntoItsOwnSeries() {
+        PoolInfo own = script.pool;
+        script.pool = new PoolInfo(1, 9, "orders", null, null, "Pool", Script.LINKED, 1, own.kind(), null);
+        script.task("A", 0, 0, 10);
+        script.pool = own;
+        script.task("A", 1000, 0, 10);
+        assertThat(asRecorded().recorded().submitted()).isEqualTo(2);
+
+        script.pool = new PoolInfo(2, 1, "orders", null, null, "Pool", Script.LINKED, 1, own.kind(), null);
+        script.task("A", 2000, 0, 10);
+        script.pool = own;
+        assertDeclined("many pools");
     }
 }

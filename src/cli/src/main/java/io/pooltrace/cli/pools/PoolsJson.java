@@ -43,6 +43,7 @@ public final class PoolsJson {
         json.writeNumberField("live", row.live());
         json.writeStringField("poolClass", pool.poolClass());
         json.writeStringField("queueClass", pool.queueClass());
+        json.writeStringField("kind", pool.kind().name());
         json.writeBooleanField("scheduled", pool.has(Trait.DELAYED));
         Json.number(json, "core", settings.core());
         Json.number(json, "max", settings.max());

@@ -138,7 +138,7 @@ public final class PoolsText {
                         .computeIfAbsent(reason, key -> new LinkedHashSet<>())
                         .add(row.pool().name());
             }
-            if (row.total(Counter.REQUEUED) > 0) {
+            if (row.total(Counter.REQUEUED) > 0 && row.total(Counter.LOST) == 0) {
                 io.println(Text.safe(row.pool().name() + ": " + Text.count(row.total(Counter.REQUEUED))
                         + " of the rejected tasks ran on a worker after all."));
             }

@@ -2,6 +2,7 @@ package io.pooltrace.cli.report;
 
 import io.pooltrace.capture.model.ExitReason;
 import io.pooltrace.capture.model.Outcome;
+import io.pooltrace.cli.TaskIdSet;
 import io.pooltrace.recording.Counter;
 import io.pooltrace.recording.Counts;
 import io.pooltrace.recording.Durations;
@@ -39,8 +40,8 @@ final class EventChartBuilder {
     private int nextWindow;
     private boolean inSpan;
 
-    /** Only a submission that a handler makes again has an id that is not above all before it. */
-    private long lastTask;
+    /** A handler may submit these again, which is not another submission. */
+    private final TaskIdSet rejectedTasks = new TaskIdSet();
 
     // The step that is being filled, which has had no event if it is empty.
     private final long[] counts = new long[Counts.SIZE];
@@ -197,8 +198,7 @@ final class EventChartBuilder {
     }
 
     private void submitted(long task) {
-        if (task > lastTask) {
-            lastTask = task;
+        if (!rejectedTasks.contains(task)) {
             count(Counter.SUBMITTED);
         }
     }
@@ -206,21 +206,25 @@ final class EventChartBuilder {
     void enqueued(PoolInfo pool, long task, int depth) {
         submitted(task);
         EventGauges own = levelsOf(pool.series());
-        own.depth = depth;
+        own.enqueued(depth);
         changed(own);
     }
 
     void rejected(PoolInfo pool, long task, Rejection rejection) {
         count(Counter.REJECTED);
-        levelsOf(pool.series()).rejected++;
-        enqueued(pool, task, rejection.depth());
+        submitted(task);
+        rejectedTasks.add(task);
+        EventGauges own = levelsOf(pool.series());
+        own.rejected++;
+        own.sawDepth(rejection.depth());
+        changed(own);
     }
 
     void started(long time, PoolInfo pool, String thread, long task, String type, long waitMicros) {
         waits.add(waitMicros);
         EventGauges own = levelsOf(pool.series());
         if (own.firstTasks.isEmpty() || !own.firstTasks.remove(task)) {
-            own.depth--;
+            own.dequeued();
             addBusy(own, 1);
         }
         changed(own);
@@ -266,7 +270,7 @@ final class EventChartBuilder {
             own.workers--;
             lanes.exited(exited.time(), exited.thread());
         } else if (event instanceof Event.TaskRemoved) {
-            own.depth--;
+            own.dequeued();
         } else if (event instanceof Event.PoolChanged change) {
             settings = change.settings();
         }

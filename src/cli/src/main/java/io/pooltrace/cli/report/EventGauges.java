@@ -1,6 +1,7 @@
 package io.pooltrace.cli.report;
 
 import io.pooltrace.recording.Counter;
+import io.pooltrace.recording.Event;
 import io.pooltrace.recording.Gauges;
 import io.pooltrace.recording.Summary.Window;
 import java.util.HashSet;
@@ -20,14 +21,43 @@ final class EventGauges {
     long rejected;
     long completed;
 
+    /** Tasks that left an empty queue, whose enqueues are still to come. */
+    private int leftEarly;
+
     private int peakWorkers;
     private int peakBusy;
     private int peakDepth;
 
+    /** {@code newDepth} may be unknown, and then the depth is counted from the last one known. */
+    void enqueued(int newDepth) {
+        if (newDepth != Event.UNKNOWN) {
+            sawDepth(newDepth);
+        } else if (leftEarly > 0) {
+            leftEarly--;
+        } else {
+            depth++;
+        }
+    }
+
+    void sawDepth(int seen) {
+        if (seen != Event.UNKNOWN) {
+            depth = seen;
+            leftEarly = 0;
+        }
+    }
+
+    void dequeued() {
+        if (depth > 0) {
+            depth--;
+        } else {
+            leftEarly++;
+        }
+    }
+
     /** Call it after every change. */
     void changed() {
         busy = Math.max(0, busy);
-        depth = Math.max(0, depth);
+
         workers = Math.max(workers, 0);
         peakWorkers = Math.max(peakWorkers, workers);
         peakBusy = Math.max(peakBusy, busy);
@@ -45,7 +75,7 @@ final class EventGauges {
     boolean reconcile(Window window) {
         workers = window.last().workers();
         busy = window.last().busy();
-        depth = window.last().depth();
+        sawDepth(window.last().depth());
         changed();
         Gauges peak = window.peak();
         boolean agree = window.counts().get(Counter.LOST) == 0

@@ -7,7 +7,13 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** A change of one pool's sizes, and what it will and will not do. */
-record Change(Sizes before, Sizes after, String queueClass, int queueCapacity, boolean coreTimesOut) {
+record Change(
+        Sizes before,
+        Sizes after,
+        String queueClass,
+        int queueCapacity,
+        boolean coreTimesOut,
+        boolean growsBeforeQueueing) {
     private static final String[] UNITS = {"us", "ms", "s"};
 
     boolean isEmpty() {
@@ -38,7 +44,7 @@ record Change(Sizes before, Sizes after, String queueClass, int queueCapacity, b
                     + (after.max() > before.max()
                             ? " --core " + after.max() + " would add the workers."
                             : " --core sets its size."));
-        } else if (after.max() > before.max() && unusedMax && isJdkQueue() && queueCapacity > 0) {
+        } else if (after.max() > before.max() && unusedMax && growsOnlyWhenFull() && queueCapacity > 0) {
             advice.add("Workers beyond the core size start only while the queue is full, at "
                     + Text.count(queueCapacity, "task") + ". A higher --core starts them sooner.");
         }
@@ -65,11 +71,11 @@ record Change(Sizes before, Sizes after, String queueClass, int queueCapacity, b
     }
 
     private boolean neverGrows() {
-        return isJdkQueue() && queueCapacity == PoolInfo.UNBOUNDED;
+        return growsOnlyWhenFull() && queueCapacity == PoolInfo.UNBOUNDED;
     }
 
-    /** Another queue, such as Tomcat's, may refuse a task while it has room, to make its pool grow. */
-    private boolean isJdkQueue() {
-        return queueClass.startsWith("java.util.concurrent.");
+    /** A queue that is not the JDK's may refuse a task while it has room, to make its pool grow. */
+    private boolean growsOnlyWhenFull() {
+        return !growsBeforeQueueing && queueClass.startsWith("java.util.concurrent.");
     }
 }

@@ -62,7 +62,8 @@ public final class TuneCommand implements Subcommand {
                 Sizes.readFrom(reply, "after."),
                 reply.text("queueClass"),
                 (int) reply.number("queueCapacity"),
-                reply.isTrue("coreTimesOut"));
+                reply.isTrue("coreTimesOut"),
+                reply.isTrue("growsBeforeQueueing"));
         String handle = reply.text(reply.isTrue("nameIsUnique") ? "name" : "id");
         String undo = "java -jar " + Prose.quoted(Target.jar().toString()) + " tune " + target.pid() + " --pool "
                 + Prose.quoted(handle) + change.undoOptions();

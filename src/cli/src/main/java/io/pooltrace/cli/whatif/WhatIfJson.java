@@ -71,6 +71,6 @@ final class WhatIfJson {
         json.writeNumberField("rejected", figures.rejected());
         PoolsJson.percentiles(json, "waitMillis", figures.waits());
         json.writeNumberField("peakWorkers", figures.peakThreads());
-        json.writeNumberField("peakQueue", figures.peakQueue());
+        Json.number(json, "peakQueue", figures.peakQueue());
     }
 }

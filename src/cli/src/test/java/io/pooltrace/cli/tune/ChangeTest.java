@@ -16,7 +16,7 @@ class ChangeTest {
     }
 
     private static List<String> advice(Sizes before, Sizes after, int capacity) {
-        return new Change(before, after, LINKED, capacity, false).advice();
+        return new Change(before, after, LINKED, capacity, false, false).advice();
     }
 
     @Test
@@ -31,8 +31,8 @@ class ChangeTest {
                 .contains("full, at 1,000 tasks");
         assertThat(advice(sizes(2, 2), sizes(2, 8), 0)).isEmpty();
         assertThat(advice(sizes(2, 2), sizes(8, 8), UNBOUNDED)).isEmpty();
-        String tomcats = "org.apache.tomcat.util.threads.TaskQueue";
-        assertThat(new Change(sizes(2, 2), sizes(2, 8), tomcats, UNBOUNDED, false).advice())
+
+        assertThat(new Change(sizes(2, 2), sizes(2, 8), LINKED, UNBOUNDED, false, true).advice())
                 .isEmpty();
     }
 
@@ -40,7 +40,8 @@ class ChangeTest {
     void keepAliveNeedsAWorkerThatCanTimeOut() {
         Sizes shorter = new Sizes(2, 2, SECOND);
         assertThat(advice(sizes(2, 2), shorter, 10)).singleElement().asString().contains("keep-alive has no effect");
-        assertThat(new Change(sizes(2, 2), shorter, LINKED, 10, true).advice()).isEmpty();
+        assertThat(new Change(sizes(2, 2), shorter, LINKED, 10, true, false).advice())
+                .isEmpty();
         assertThat(advice(sizes(2, 4), new Sizes(2, 4, SECOND), 10)).isEmpty();
     }
 
@@ -59,7 +60,7 @@ class ChangeTest {
 
     @Test
     void undoNamesOnlyWhatChangedAndDoesNotRound() {
-        Change change = new Change(new Sizes(2, 4, 123_456_000_000L), sizes(3, 4), LINKED, 10, false);
+        Change change = new Change(new Sizes(2, 4, 123_456_000_000L), sizes(3, 4), LINKED, 10, false, false);
         assertThat(change.undoOptions()).isEqualTo(" --core 2 --keep-alive 123456ms");
     }
 }

@@ -1,0 +1,60 @@
+package io.pooltrace.cli.report;
+
+import static io.pooltrace.cli.report.MadeRun.SECOND;
+import static io.pooltrace.cli.report.MadeRun.START;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.pooltrace.capture.model.Fate;
+import io.pooltrace.capture.model.RejectReason;
+import io.pooltrace.recording.Event;
+import io.pooltrace.recording.PoolInfo;
+import io.pooltrace.recording.Rejection;
+import io.pooltrace.recording.Settings;
+import io.pooltrace.recording.Span;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class EventChartBuilderTest {
+    private final PoolInfo pool = MadeRun.pool(1);
+    private final Span span = new Span(START, START + SECOND);
+    private final Layer layer = new Layer(SECOND, null, Long.MAX_VALUE, List.of());
+    private final EventChartBuilder builder = new EventChartBuilder(
+            List.of(),
+            new Settings(1, 1, 0, false, "Retry"),
+            List.of(span),
+            List.of(layer),
+            new WorkerLanes(span, 9, 100, List.of()));
+
+    private long charted(String column) {
+        builder.reach(Long.MAX_VALUE);
+        return MadeRun.value(layer.rows().get(0), column);
+    }
+
+    private static Rejection full(int depth) {
+        return new Rejection(RejectReason.FULL, Fate.RESUBMITTED, "Retry", 1, 1, 1, depth);
+    }
+
+    @Test
+    void fallingIdsAreSubmissionsAndARetryIsNot() {
+        builder.reach(START);
+        builder.enqueued(pool, 9_000, 1);
+        builder.enqueued(pool, 40, 2);
+        builder.rejected(pool, 7, full(2));
+        builder.rejected(pool, 7, full(2));
+        builder.enqueued(pool, 7, 2);
+
+        assertThat(charted("submitted")).isEqualTo(3);
+    }
+
+    @Test
+    void anUnknownDepthIsCountedEvenIfAStartComesFirst() {
+        builder.reach(START);
+        builder.started(START, pool, "worker", 1, "Pay", 0);
+        builder.enqueued(pool, 1, Event.UNKNOWN);
+        builder.enqueued(pool, 2, Event.UNKNOWN);
+        builder.rejected(pool, 3, full(Event.UNKNOWN));
+        builder.enqueued(pool, 4, Event.UNKNOWN);
+
+        assertThat(charted("depth")).isEqualTo(2);
+    }
+}
