@@ -78,9 +78,7 @@ public record PoolStats(
 
     /** How many pools the group has had in the whole run. */
     public long pools() {
-        return series.stream()
-                .mapToLong(each -> Math.max(1, each.status().totals().get(Counter.POOLS_CREATED)))
-                .sum();
+        return series.stream().mapToLong(Series::pools).sum();
     }
 
     /** How many of them had not been shut down when the run was last heard of. */
@@ -94,12 +92,12 @@ public record PoolStats(
     }
 
     /** What each type of task did, those with the most worker time first. */
-    public List<Load> byType() {
-        return Load.rank(kinds, kind -> kind.type());
+    public List<TaskLoad> byType() {
+        return TaskLoad.rank(kinds, kind -> kind.type());
     }
 
     /** What the sampled submissions of each site did, those with the most worker time first. */
-    public List<Load> bySite() {
-        return Load.rank(kinds, kind -> kind.site());
+    public List<TaskLoad> bySite() {
+        return TaskLoad.rank(kinds, kind -> kind.site());
     }
 }

@@ -10,21 +10,24 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** A pool's rejections for want of room, and what became of those tasks. */
-final class Refusals {
+final class RejectionEpisodes {
     private static final int HELD_SUBMITTERS = 16;
 
+    /** Each of their rejections costs one task. */
+    private static final List<String> STOCK_POLICIES = List.of("AbortPolicy", "DiscardPolicy", "DiscardOldestPolicy");
+
     /** Episodes in which workers were really all taken. */
-    final List<Stretch> overloads = new ArrayList<>();
+    final List<WindowRange> overloads = new ArrayList<>();
 
     /** Episodes of the hand-off race. */
-    final List<Stretch> races = new ArrayList<>();
+    final List<WindowRange> races = new ArrayList<>();
 
-    private final Subject pool;
+    private final PoolHistory pool;
 
-    Refusals(Subject pool) {
+    RejectionEpisodes(PoolHistory pool) {
         this.pool = pool;
         if (pool.total(Counter.REJECTED) > 0) {
-            for (Stretch episode : pool.episodes(window -> forRoom(window) > 0)) {
+            for (WindowRange episode : pool.episodes(window -> forRoom(window) > 0)) {
                 (RejectedWhileIdle.isRace(pool, episode) ? races : overloads).add(episode);
             }
         }
@@ -34,28 +37,35 @@ final class Refusals {
         return window.counts().get(Counter.REJECTED) - window.counts().get(Counter.REJECTED_AFTER_SHUTDOWN);
     }
 
-    static long count(List<Stretch> episodes) {
+    static long count(List<WindowRange> episodes) {
         return episodes.stream()
-                .mapToLong(episode -> episode.sum(Refusals::forRoom))
+                .mapToLong(episode -> episode.sum(RejectionEpisodes::forRoom))
                 .sum();
     }
 
-    /** How many of the episodes' rejected tasks did not run, there or elsewhere, as far as can be seen. */
-    long neverRan(List<Stretch> episodes) {
+    /**
+     * How many of the episodes' rejected tasks did not run, there or elsewhere, as far as can be seen. Where events were
+     * lost, it is the most that the exact counters allow.
+     */
+    long neverRan(List<WindowRange> episodes) {
         long rejected = count(episodes);
         long onCaller = episodes.stream()
                 .mapToLong(episode -> episode.count(Counter.RAN_ON_CALLER))
                 .sum();
-        Window last = Timed.last(Timed.last(episodes).windows());
+        Window last = TimeOrdered.last(TimeOrdered.last(episodes).windows());
         String policy = last.settings().policy();
         if (policy.equals("CallerRunsPolicy")) {
-            // A task is counted as run there only once it has returned.
-            return 0;
+            // A task is counted as run there only once it has returned. After a shutdown, the policy drops it.
+            boolean someDropped = pool.lostEvents() && pool.total(Counter.REJECTED_AFTER_SHUTDOWN) > 0;
+            return someDropped ? Math.max(0, rejected - onCaller) : 0;
+        }
+        boolean stock = STOCK_POLICIES.contains(policy);
+        if (pool.lostEvents()) {
+            return stock ? rejected : Math.max(0, Math.min(rejected, notRunByWorkers()));
         }
         long all = count(overloads) + count(races);
         long lost = rejected - onCaller - Math.round((double) pool.total(Counter.REQUEUED) * rejected / all);
-        boolean stock =
-                List.of("AbortPolicy", "DiscardPolicy", "DiscardOldestPolicy").contains(policy);
+
         if (stock) {
             return Math.max(0, lost);
         }
@@ -65,16 +75,24 @@ final class Refusals {
         return held ? 0 : Math.max(0, missing);
     }
 
+    /** How many of those came back to their submitters. What a handler took in silence may well have run. */
+    long thrownBack(List<WindowRange> episodes) {
+        long silent = pool.total(Counter.DISCARDED) + outOfSight();
+        boolean unknown = pool.lostEvents() && silent + pool.total(Counter.RAN_ON_CALLER) > 0;
+        return unknown ? 0 : neverRan(episodes) - silent;
+    }
+
+    /** Submissions that no worker has run or holds, by counters that stay exact whatever is lost. */
+    private long notRunByWorkers() {
+        Gauges now = pool.series.gauges();
+        return pool.total(Counter.SUBMITTED) - pool.total(Counter.COMPLETED) - now.busy() - now.depth();
+    }
+
     /** A handler may retry many times, or its task may still be queued. Either way the books show what is missing. */
     private long unaccounted() {
-        Gauges now = pool.series.gauges();
-        long missing = pool.total(Counter.SUBMITTED) - now.busy() - now.depth();
-        for (Counter gone : List.of(
-                Counter.COMPLETED,
-                Counter.RAN_ON_CALLER,
-                Counter.REMOVED,
-                Counter.DRAINED,
-                Counter.REJECTED_AFTER_SHUTDOWN)) {
+        long missing = notRunByWorkers();
+        for (Counter gone :
+                List.of(Counter.RAN_ON_CALLER, Counter.REMOVED, Counter.DRAINED, Counter.REJECTED_AFTER_SHUTDOWN)) {
             missing -= pool.total(gone);
         }
         return missing;
@@ -86,21 +104,25 @@ final class Refusals {
     }
 
     /** Says what became of the tasks. */
-    void describe(Draft draft, List<Stretch> episodes, Stretch focus) {
+    void describe(FindingBuilder finding, List<WindowRange> episodes, WindowRange focus) {
         Settings settings = focus.settings();
         long lost = neverRan(episodes);
-        draft.under(settings);
+        finding.under(settings);
         if (lost == 0) {
             // Forcing a task into an unbounded queue holds nobody up.
             boolean slows = pool.capacity() != PoolInfo.UNBOUNDED || pool.total(Counter.RAN_ON_CALLER) > 0;
-            draft.evidence("None was lost: " + settings.policy() + " ran or queued them"
+            finding.evidence("None was lost: " + settings.policy() + " ran or queued them"
                     + (slows ? ", which slows the submitter." : "."));
+        } else if (pool.lostEvents()) {
+            if (!STOCK_POLICIES.contains(settings.policy())) {
+                finding.caveat("Events were lost, so how many of the rejected tasks ran is not known.");
+            }
         } else if (lost < count(episodes)) {
-            draft.evidence(Text.count(lost) + " of them " + (outOfSight() > 0 ? "were not seen to run" : "never ran")
+            finding.evidence(Text.count(lost) + " of them " + (outOfSight() > 0 ? "were not seen to run" : "never ran")
                     + "; the others ran after all.");
         }
         if (lost > 0 && outOfSight() > 0) {
-            draft.caveat("The handler " + settings.policy()
+            finding.caveat("The handler " + settings.policy()
                     + " took tasks without an exception. Whether it ran, kept or dropped them cannot be seen.");
         }
     }
