@@ -19,7 +19,7 @@ class BitWriter {
     static final int LONG_LENGTH_BITS = 6;
 
     private byte[] bytes = new byte[512];
-    private int size = Frame.HEAD_BYTES;
+    private int size = BlockLayout.HEAD_BYTES;
     private long pending;
     private int pendingBits;
 
@@ -40,8 +40,8 @@ class BitWriter {
         if (size + Long.BYTES > bytes.length) {
             bytes = Arrays.copyOf(bytes, bytes.length * 2);
         }
-        Frame.putInt(bytes, size, (int) word);
-        Frame.putInt(bytes, size + Integer.BYTES, (int) (word >>> Integer.SIZE));
+        BlockLayout.putInt(bytes, size, (int) word);
+        BlockLayout.putInt(bytes, size + Integer.BYTES, (int) (word >>> Integer.SIZE));
         size += Long.BYTES;
     }
 
@@ -114,10 +114,10 @@ class BitWriter {
         int length = size + (pendingBits + Byte.SIZE - 1) / Byte.SIZE;
         store(pending);
         byte[] block = Arrays.copyOf(bytes, length);
-        size = Frame.HEAD_BYTES;
+        size = BlockLayout.HEAD_BYTES;
         pending = 0;
         pendingBits = 0;
-        Frame.seal(block, kind);
+        BlockLayout.seal(block, kind);
         return block;
     }
 

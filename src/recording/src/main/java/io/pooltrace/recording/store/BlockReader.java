@@ -52,7 +52,7 @@ final class BlockReader {
 
     /** Whether the trailer has been reached. */
     boolean isComplete() {
-        return kind == Frame.TRAILER;
+        return kind == BlockLayout.TRAILER;
     }
 
     /** Whether the part ended within a block. */
@@ -61,7 +61,7 @@ final class BlockReader {
     }
 
     boolean isRestart() {
-        return kind == Frame.RESTART;
+        return kind == BlockLayout.RESTART;
     }
 
     /** The current block's payload. Each restart brings a new reader. */
@@ -72,28 +72,28 @@ final class BlockReader {
     /** Reads the magic and the header. Returns null if the file ends before they do. */
     @Nullable
     Header header() throws IOException {
-        int versionAt = Frame.MAGIC.length - 1;
-        boolean whole = fill(Frame.MAGIC.length);
+        int versionAt = BlockLayout.MAGIC.length - 1;
+        boolean whole = fill(BlockLayout.MAGIC.length);
         int length = Math.min(versionAt, buffered - offset());
-        if (!Arrays.equals(buffer.array(), offset(), offset() + length, Frame.MAGIC, 0, length)) {
+        if (!Arrays.equals(buffer.array(), offset(), offset() + length, BlockLayout.MAGIC, 0, length)) {
             throw new DamageException("is not a pooltrace recording");
         }
         if (!whole) {
             return null;
         }
         int version = buffer.get(offset() + versionAt) & 0xff;
-        if (version != Frame.VERSION) {
+        if (version != BlockLayout.VERSION) {
             throw new DamageException(
-                    version < Frame.VERSION
+                    version < BlockLayout.VERSION
                             ? "is not a pooltrace recording"
-                            : "has format " + version + ", which is newer than the format " + Frame.VERSION
+                            : "has format " + version + ", which is newer than the format " + BlockLayout.VERSION
                                     + " that this pooltrace reads; use a newer pooltrace");
         }
-        next += Frame.MAGIC.length;
+        next += BlockLayout.MAGIC.length;
         if (!advance()) {
             return null;
         }
-        if (kind != Frame.HEADER) {
+        if (kind != BlockLayout.HEADER) {
             throw DamageException.invalid("header");
         }
         return load(new FieldReader()) ? Header.decode(fields) : null;
@@ -117,7 +117,7 @@ final class BlockReader {
         if (isRestart()) {
             fields.restart();
             restarted = true;
-        } else if (kind != Frame.DATA || !restarted) {
+        } else if (kind != BlockLayout.DATA || !restarted) {
             throw DamageException.invalid("block");
         }
         return true;
@@ -154,29 +154,29 @@ final class BlockReader {
 
     private boolean advance() throws IOException {
         position = next;
-        if (!fill(Frame.HEAD_BYTES)) {
+        if (!fill(BlockLayout.HEAD_BYTES)) {
             return stop();
         }
         int head = buffer.getInt(offset());
         kind = head & 0xff;
         int length = head >>> Byte.SIZE;
-        if (kind < Frame.HEADER || kind > Frame.TRAILER || length > Frame.MAX_PAYLOAD_BYTES) {
+        if (kind < BlockLayout.HEADER || kind > BlockLayout.TRAILER || length > BlockLayout.MAX_PAYLOAD_BYTES) {
             throw DamageException.invalid("block");
         }
-        next = position + Frame.HEAD_BYTES + length;
+        next = position + BlockLayout.HEAD_BYTES + length;
         return true;
     }
 
     private boolean load(FieldReader target) throws IOException {
-        int length = (int) (next - position) - Frame.HEAD_BYTES;
-        if (!fill(Frame.HEAD_BYTES + length)) {
+        int length = (int) (next - position) - BlockLayout.HEAD_BYTES;
+        if (!fill(BlockLayout.HEAD_BYTES + length)) {
             return stop();
         }
-        if (Frame.checksum(buffer.array(), offset(), length) != buffer.getInt(offset() + Frame.CRC_OFFSET)) {
+        if (BlockLayout.checksum(buffer.array(), offset(), length) != buffer.getInt(offset() + BlockLayout.CRC_OFFSET)) {
             throw new DamageException("fails its checksum");
         }
         fields = target;
-        fields.load(buffer.array(), offset() + Frame.HEAD_BYTES, length);
+        fields.load(buffer.array(), offset() + BlockLayout.HEAD_BYTES, length);
         return true;
     }
 

@@ -53,7 +53,7 @@ public final class Bundle {
             FieldWriter note = new FieldWriter();
             note.restartAt(0);
             note.text(line);
-            put(note.seal(Frame.RESTART));
+            put(note.seal(BlockLayout.RESTART));
         }
         put(new Trailer(end, run.state(), false, 0).encode());
     }

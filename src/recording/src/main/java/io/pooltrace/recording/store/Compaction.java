@@ -31,7 +31,7 @@ final class Compaction {
 
     private final AppendFile source;
     private final AppendFile draft;
-    private final List<Incident> incidents;
+    private final List<KeptSpan> keptSpans;
     private final long room;
     private final Tiers.Survey survey;
     private final WindowMerger merger;
@@ -53,9 +53,9 @@ final class Compaction {
     private boolean coarsened;
     private long heapBytes;
 
-    Compaction(AppendFile source, Header header, Tiers tiers, List<Incident> incidents, long room) throws IOException {
+    Compaction(AppendFile source, Header header, Tiers tiers, List<KeptSpan> keptSpans, long room) throws IOException {
         this.source = source;
-        this.incidents = incidents;
+        this.keptSpans = keptSpans;
         this.room = room;
         survey = tiers.new Survey(room);
         merger = new WindowMerger(tiers, this::write);
@@ -167,8 +167,8 @@ final class Compaction {
                 || summary.time() - start > FINE_WINDOW_MICROS) {
             return false;
         }
-        for (Incident incident : incidents) {
-            if (incident.span().overlaps(start, summary.time())) {
+        for (KeptSpan keptSpan : keptSpans) {
+            if (keptSpan.span().overlaps(start, summary.time())) {
                 incidentLoad += load;
                 return true;
             }

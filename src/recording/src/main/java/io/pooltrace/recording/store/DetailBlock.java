@@ -14,6 +14,6 @@ record DetailBlock(byte[] bytes, long first, long last) {
     }
 
     boolean isRestart() {
-        return bytes[0] == Frame.RESTART;
+        return bytes[0] == BlockLayout.RESTART;
     }
 }

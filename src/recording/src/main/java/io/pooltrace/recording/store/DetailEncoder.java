@@ -315,7 +315,7 @@ final class DetailEncoder implements EventSink {
     private void seal() {
         state = IN_EVENT;
         out.bits(Forecast.END_OF_BLOCK, 2 * Forecast.OPERATION_BITS);
-        byte[] bytes = out.seal(restart ? Frame.RESTART : Frame.DATA);
+        byte[] bytes = out.seal(restart ? BlockLayout.RESTART : BlockLayout.DATA);
         if (!output.offer(new DetailBlock(bytes, firstTime, out.time))) {
             dropBlock();
             return;

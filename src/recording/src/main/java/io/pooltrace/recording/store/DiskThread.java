@@ -11,7 +11,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Does all of a run's I/O. A failed write is treated like a stalled one: the work stays in the {@link Backlog} and is
+ * Does all of a run's I/O. A failed write is treated like a stalled one: the work stays in the {@link DiskQueue} and is
  * tried again, so a short outage loses nothing and a long one is counted there.
  */
 final class DiskThread extends Thread {
@@ -30,12 +30,12 @@ final class DiskThread extends Thread {
     private final Header header;
     private final BooleanSupplier channelsAllowed;
     private final Consumer<String> problems;
-    private final Backlog backlog = new Backlog(this);
+    private final DiskQueue diskQueue = new DiskQueue(this);
 
-    /** The faults that have been told. Guarded by {@link #backlog}. */
+    /** The faults that have been told. Guarded by {@link #diskQueue}. */
     private int told;
 
-    /** Set once by the recorder's thread, after its last addition to the backlog. */
+    /** Set once by the recorder's thread, after its last addition to the queue. */
     private volatile @Nullable Trailer ending;
 
     /** Written by this thread: whether it is at work, and since when. */
@@ -61,26 +61,26 @@ final class DiskThread extends Thread {
         this.header = header;
         this.channelsAllowed = channelsAllowed;
         this.problems = problems;
-        segments = new SegmentFiles(folder, header, backlog);
+        segments = new SegmentFiles(folder, header, diskQueue);
         setDaemon(true);
         setContextClassLoader(null);
     }
 
-    Backlog backlog() {
-        return backlog;
+    DiskQueue diskQueue() {
+        return diskQueue;
     }
 
-    /** Called by the recorder's thread after it has added to the backlog. */
+    /** Called by the recorder's thread after it has added to the queue. */
     void nudge() {
-        if (backlog.hasSummaries() || backlog.peekBlock() != null) {
+        if (diskQueue.hasSummaries() || diskQueue.peekBlock() != null) {
             LockSupport.unpark(this);
         }
-        if ((backlog.hasRefused() && !isTold(FAILED)) || (working && System.nanoTime() - workingSince > STALL_NANOS)) {
+        if ((diskQueue.hasRefused() && !isTold(FAILED)) || (working && System.nanoTime() - workingSince > STALL_NANOS)) {
             tellStall();
         }
     }
 
-    /** Has the backlog written and the files closed, and waits for that until the deadline. */
+    /** Has the queue written and the files closed, and waits for that until the deadline. */
     void finish(Trailer trailer, long deadlineNanoTime) {
         ending = trailer;
         LockSupport.unpark(this);
@@ -142,17 +142,17 @@ final class DiskThread extends Thread {
             }
         }
         for (int i = 0; i < BLOCKS_A_TURN; i++) {
-            DetailBlock block = backlog.peekBlock();
+            DetailBlock block = diskQueue.peekBlock();
             if (block == null) {
                 break;
             }
             segments.write(block, summaries.borrowedBytes());
-            backlog.removeBlock();
+            diskQueue.removeBlock();
         }
         if (segments.bytes() > SMALL_RUN_BYTES) {
             startRetention();
         }
-        return summaries.work(closing) || backlog.peekBlock() != null;
+        return summaries.work(closing) || diskQueue.peekBlock() != null;
     }
 
     private SummaryFile open(boolean closing) throws IOException {
@@ -172,7 +172,7 @@ final class DiskThread extends Thread {
         if (!closing) {
             relock();
         }
-        return new SummaryFile(folder, header, backlog);
+        return new SummaryFile(folder, header, diskQueue);
     }
 
     private void relock() throws IOException {
@@ -243,13 +243,13 @@ final class DiskThread extends Thread {
     }
 
     private boolean isTold(int fault) {
-        synchronized (backlog) {
+        synchronized (diskQueue) {
             return (told & fault) != 0;
         }
     }
 
     private void tell(int fault, String line) {
-        synchronized (backlog) {
+        synchronized (diskQueue) {
             if (isTold(fault)) {
                 return;
             }

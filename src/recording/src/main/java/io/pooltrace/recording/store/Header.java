@@ -48,9 +48,9 @@ record Header(int role, RunInfo info, long maxBytes, int number, Span span, RunS
         out.amount(span.from());
         out.amount(span.to());
         out.choice(state);
-        byte[] block = out.seal(Frame.HEADER);
-        byte[] bytes = Arrays.copyOf(Frame.MAGIC, Frame.MAGIC.length + block.length);
-        System.arraycopy(block, 0, bytes, Frame.MAGIC.length, block.length);
+        byte[] block = out.seal(BlockLayout.HEADER);
+        byte[] bytes = Arrays.copyOf(BlockLayout.MAGIC, BlockLayout.MAGIC.length + block.length);
+        System.arraycopy(block, 0, bytes, BlockLayout.MAGIC.length, block.length);
         return bytes;
     }
 

@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 public final class RecordingWriter implements EventSink {
     private final Path folder;
     private final DiskThread disk;
-    private final Backlog backlog;
+    private final DiskQueue diskQueue;
     private final DetailEncoder encoder;
 
     private long latestSummary;
@@ -59,8 +59,8 @@ public final class RecordingWriter implements EventSink {
                 new Header(Header.SUMMARIES, info, maxBytes, 0, Span.ALL, RunState.LIVE),
                 channelsAllowed,
                 problems);
-        backlog = disk.backlog();
-        encoder = new DetailEncoder(backlog, Shares.segmentBytes(maxBytes));
+        diskQueue = disk.diskQueue();
+        encoder = new DetailEncoder(diskQueue, Shares.segmentBytes(maxBytes));
         // Last, so that a constructor which fails leaves no folder behind.
         disk.start();
     }
@@ -117,7 +117,7 @@ public final class RecordingWriter implements EventSink {
         } else if (summary instanceof Milestone milestone && milestone.event().type() == EventType.NOTICE) {
             eventful |= ((Event.Notice) milestone.event()).warning();
         }
-        backlog.add(summary);
+        diskQueue.add(summary);
     }
 
     /** Hands everything so far to the disk thread. */
@@ -132,7 +132,7 @@ public final class RecordingWriter implements EventSink {
      */
     public void keep(long from, long to) {
         eventful = true;
-        backlog.add(new Incident(new Span(from, to), Math.max(from, Math.min(to, encoder.time()))));
+        diskQueue.add(new KeptSpan(new Span(from, to), Math.max(from, Math.min(to, encoder.time()))));
     }
 
     /**
@@ -147,9 +147,9 @@ public final class RecordingWriter implements EventSink {
     public void close(long deadlineNanoTime) {
         if (!closed) {
             closed = true;
-            backlog.setBounded(false);
+            diskQueue.setBounded(false);
             encoder.finish();
-            backlog.setBounded(true);
+            diskQueue.setBounded(true);
             disk.finish(new Trailer(Math.max(latestSummary, encoder.time()), state, eventful, 0), deadlineNanoTime);
         }
     }

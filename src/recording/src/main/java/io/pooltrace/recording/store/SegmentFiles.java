@@ -28,7 +28,7 @@ final class SegmentFiles implements Closeable {
 
     private final RunFolder folder;
     private final Header header;
-    private final Backlog backlog;
+    private final DiskQueue diskQueue;
 
     /** A segment ends at the first restart point from this size on. */
     private final long fullBytes;
@@ -42,10 +42,10 @@ final class SegmentFiles implements Closeable {
     private int lastNumber;
     private @Nullable AppendFile file;
 
-    SegmentFiles(RunFolder folder, Header header, Backlog backlog) {
+    SegmentFiles(RunFolder folder, Header header, DiskQueue diskQueue) {
         this.folder = folder;
         this.header = header;
-        this.backlog = backlog;
+        this.diskQueue = diskQueue;
         long segmentBytes = Shares.segmentBytes(header.maxBytes());
         fullBytes = segmentBytes - DetailEncoder.stretchBytes(segmentBytes) / 2;
     }
@@ -95,7 +95,7 @@ final class SegmentFiles implements Closeable {
         while (recent.size() > 1 && recentBytes + bytes > Shares.detailBytes(header.maxBytes())) {
             Segment oldest = recent.remove();
             recentBytes -= oldest.bytes;
-            if (incidentOf(oldest, backlog.incidents()) < 0) {
+            if (keptSpanOf(oldest, diskQueue.keptSpans()) < 0) {
                 delete(oldest);
             } else {
                 keep(oldest);
@@ -107,7 +107,7 @@ final class SegmentFiles implements Closeable {
         kept.add(segment);
         keptBytes += segment.bytes;
         while (keptBytes > Shares.incidentBytes(header.maxBytes())) {
-            Segment least = leastWanted(backlog.incidents());
+            Segment least = leastWanted(diskQueue.keptSpans());
             kept.remove(least);
             keptBytes -= least.bytes;
             delete(least);
@@ -115,26 +115,26 @@ final class SegmentFiles implements Closeable {
     }
 
     /** Of the latest incident's segments, the one furthest from its moment. */
-    private Segment leastWanted(List<Incident> incidents) {
+    private Segment leastWanted(List<KeptSpan> keptSpans) {
         Segment least = kept.get(0);
-        int latestIncident = -1;
+        int latestKeptSpan = -1;
         long furthest = 0;
         for (Segment segment : kept) {
-            int incident = incidentOf(segment, incidents);
-            long moment = incidents.get(incident).moment();
+            int keptSpan = keptSpanOf(segment, keptSpans);
+            long moment = keptSpans.get(keptSpan).moment();
             long distance = Math.max(segment.first - moment, moment - segment.last);
-            if (incident > latestIncident || (incident == latestIncident && distance > furthest)) {
+            if (keptSpan > latestKeptSpan || (keptSpan == latestKeptSpan && distance > furthest)) {
                 least = segment;
-                latestIncident = incident;
+                latestKeptSpan = keptSpan;
                 furthest = distance;
             }
         }
         return least;
     }
 
-    private static int incidentOf(Segment segment, List<Incident> incidents) {
-        for (int i = 0; i < incidents.size(); i++) {
-            if (incidents.get(i).span().overlaps(segment.first, segment.last)) {
+    private static int keptSpanOf(Segment segment, List<KeptSpan> keptSpans) {
+        for (int i = 0; i < keptSpans.size(); i++) {
+            if (keptSpans.get(i).span().overlaps(segment.first, segment.last)) {
                 return i;
             }
         }

@@ -32,7 +32,7 @@ final class SummaryEncoder {
     /** Returns what was added since the last call, which must be something. */
     byte[] seal() {
         out.number(SummaryCodec.END_OF_BLOCK);
-        byte[] block = out.seal(bytesSinceRestart == 0 ? Frame.RESTART : Frame.DATA);
+        byte[] block = out.seal(bytesSinceRestart == 0 ? BlockLayout.RESTART : BlockLayout.DATA);
         empty = true;
         bytesSinceRestart += block.length;
         if (bytesSinceRestart >= STRETCH_BYTES || out.weight() >= MAX_WEIGHT) {

@@ -22,7 +22,7 @@ final class SummaryFile implements Closeable {
 
     private final AppendFile file;
     private final Header header;
-    private final Backlog backlog;
+    private final DiskQueue diskQueue;
 
     /** The load at which the file is compacted. It may grow by a fifth meanwhile, and so may its copy. */
     private final long fullLoad;
@@ -43,9 +43,9 @@ final class SummaryFile implements Closeable {
     private @Nullable Compaction compaction;
     private long compactionFailedAt = System.nanoTime() - RETRY_NANOS;
 
-    SummaryFile(RunFolder folder, Header header, Backlog backlog) throws IOException {
+    SummaryFile(RunFolder folder, Header header, DiskQueue diskQueue) throws IOException {
         this.header = header;
-        this.backlog = backlog;
+        this.diskQueue = diskQueue;
         fullLoad = Shares.summaryBytes(header.maxBytes()) * 2 / 5;
         compactAt = fullLoad;
         file = AppendFile.create(folder, RunFolder.SUMMARIES, header.encode());
@@ -69,7 +69,7 @@ final class SummaryFile implements Closeable {
     boolean work(boolean closing) throws IOException {
         boolean canCompact = System.nanoTime() - compactionFailedAt >= RETRY_NANOS;
         if (batch.isEmpty()) {
-            backlog.moveSummariesTo(batch);
+            diskQueue.moveSummariesTo(batch);
         }
         writeBlock();
         while (!batch.isEmpty() && (load() < compactAt + compactAt / 5 || (closing && !canCompact))) {
@@ -77,13 +77,13 @@ final class SummaryFile implements Closeable {
             writeBlock();
         }
         if (closing && batch.isEmpty()) {
-            return backlog.hasSummaries();
+            return diskQueue.hasSummaries();
         }
         if (canCompact && (compaction != null || repeats > 0 || load() >= compactAt)) {
             compactSome();
             return true;
         }
-        return batch.isEmpty() && backlog.hasSummaries();
+        return batch.isEmpty() && diskQueue.hasSummaries();
     }
 
     /** If this fails, as when the application's heap is full, the summaries stay in the batch. */
@@ -130,7 +130,7 @@ final class SummaryFile implements Closeable {
                 tiers = new Tiers();
             }
             if (compaction == null) {
-                compaction = new Compaction(file, header, tiers, backlog.incidents(), fullLoad);
+                compaction = new Compaction(file, header, tiers, diskQueue.keptSpans(), fullLoad);
             }
             if (compaction.step()) {
                 adopt(compaction);

@@ -9,7 +9,7 @@ package io.pooltrace.recording.store;
  * @param lastSegment the number of the run's newest segment, or 0
  */
 record Trailer(long time, RunState state, boolean eventful, int lastSegment) {
-    static final int BYTES = Frame.HEAD_BYTES + Long.BYTES + Integer.BYTES + 1;
+    static final int BYTES = BlockLayout.HEAD_BYTES + Long.BYTES + Integer.BYTES + 1;
 
     private static final int STATE_BITS = 2;
 
@@ -19,7 +19,7 @@ record Trailer(long time, RunState state, boolean eventful, int lastSegment) {
         out.bits(state.ordinal(), STATE_BITS);
         out.flag(eventful);
         out.low(lastSegment, Integer.SIZE);
-        return out.seal(Frame.TRAILER);
+        return out.seal(BlockLayout.TRAILER);
     }
 
     static Trailer decode(BitReader in) throws DamageException {

@@ -72,7 +72,7 @@ final class WindowMerger {
         FieldWriter out = new FieldWriter();
         new SummaryCodec().write(out, window);
         out.low(0, BitReader.SLACK_BYTES * Byte.SIZE);
-        return new Unfinished(tier, period, null, out.seal(Frame.DATA));
+        return new Unfinished(tier, period, null, out.seal(BlockLayout.DATA));
     }
 
     private Window take(Unfinished unfinished) throws DamageException {
@@ -83,7 +83,7 @@ final class WindowMerger {
         }
         byte[] block = Objects.requireNonNull(unfinished.encoded());
         FieldReader in = new FieldReader();
-        in.load(block, Frame.HEAD_BYTES, block.length - Frame.HEAD_BYTES - BitReader.SLACK_BYTES);
+        in.load(block, BlockLayout.HEAD_BYTES, block.length - BlockLayout.HEAD_BYTES - BitReader.SLACK_BYTES);
         return (Window) FieldReader.required(new SummaryCodec().read(in));
     }
 }

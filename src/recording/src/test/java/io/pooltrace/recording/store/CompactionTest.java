@@ -39,7 +39,7 @@ class CompactionTest {
     @TempDir
     Path dir;
 
-    private final Backlog backlog = new Backlog(new Thread());
+    private final DiskQueue diskQueue = new DiskQueue(new Thread());
     private final Random random = new Random(3);
     private RunFolder folder;
     private SummaryFile file;
@@ -49,7 +49,7 @@ class CompactionTest {
         folder = new RunFolder(dir, info(START));
         folder.create();
         file = new SummaryFile(
-                folder, new Header(Header.SUMMARIES, info(START), maxBytes, 0, Span.ALL, RunState.LIVE), backlog);
+                folder, new Header(Header.SUMMARIES, info(START), maxBytes, 0, Span.ALL, RunState.LIVE), diskQueue);
     }
 
     private void work() throws IOException {
@@ -82,10 +82,10 @@ class CompactionTest {
         open(MB);
         int seconds = 5 * 3600;
         long incident = START + 1000 * SECOND;
-        backlog.add(new Incident(new Span(incident, incident + 30 * SECOND), incident));
+        diskQueue.add(new KeptSpan(new Span(incident, incident + 30 * SECOND), incident));
         for (int second = 1; second <= seconds; second++) {
-            backlog.add(status(START + second * SECOND, POOL, second));
-            backlog.add(windowOf(START + second * SECOND, 1, 2));
+            diskQueue.add(status(START + second * SECOND, POOL, second));
+            diskQueue.add(windowOf(START + second * SECOND, 1, 2));
             if (second % 20 == 0) {
                 work();
             }
@@ -115,13 +115,13 @@ class CompactionTest {
         WorkerSample deadlock = EvidenceCodecTest.sample(START + seconds / 2 * SECOND, Samples.pool(2), true);
         for (int second = 1; second <= seconds; second++) {
             long time = START + second * SECOND;
-            backlog.add(new JvmLoad(time - SECOND, time, 1, 500, 9000, 2, 10, 1, 70));
-            backlog.add(
+            diskQueue.add(new JvmLoad(time - SECOND, time, 1, 500, 9000, 2, 10, 1, 70));
+            diskQueue.add(
                     second % 10 == 0
                             ? new WorkerSample(START, time, POOL, 0, 0, 0, List.of())
                             : EvidenceCodecTest.sample(time, POOL, false));
             if (time == deadlock.time()) {
-                backlog.add(deadlock);
+                diskQueue.add(deadlock);
             }
             if (second % 20 == 0) {
                 work();
@@ -149,7 +149,7 @@ class CompactionTest {
     void windowsThatAreDaysApartStillFit() throws IOException {
         open(MB);
         for (int i = 1; i <= 8000; i++) {
-            backlog.add(windowOf(START + i * 100_000 * SECOND, 1 + i % 5, 1));
+            diskQueue.add(windowOf(START + i * 100_000 * SECOND, 1 + i % 5, 1));
             work();
         }
 
@@ -164,8 +164,8 @@ class CompactionTest {
                 LongStream.rangeClosed(1, 4000).mapToObj(id -> pool((int) id)).toList();
         for (int second = 1; second <= 5; second++) {
             for (PoolInfo pool : pools) {
-                backlog.add(status(START + second * SECOND, pool, second));
-                backlog.add(windowOf(START + second * SECOND, pool.series(), 3));
+                diskQueue.add(status(START + second * SECOND, pool, second));
+                diskQueue.add(windowOf(START + second * SECOND, pool.series(), 3));
             }
             work();
         }
@@ -183,7 +183,7 @@ class CompactionTest {
         open(MB);
         Milestone notice = new Milestone(new Event.Notice(START + 15_000, null, true, "deadlock"));
         for (int i = 1; i <= 30_000; i++) {
-            backlog.add(
+            diskQueue.add(
                     i == 15_000
                             ? notice
                             : new Milestone(new Event.PoolChanged(

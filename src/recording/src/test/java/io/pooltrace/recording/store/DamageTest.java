@@ -132,7 +132,7 @@ class DamageTest {
         for (String name : List.of(RunFolder.SUMMARIES, RunFolder.segmentName(1))) {
             Files.write(
                     writer.folder().resolve(name),
-                    new byte[] {Frame.DATA, 99, 0, 0, 1, 2, 3, 4, 5},
+                    new byte[] {BlockLayout.DATA, 99, 0, 0, 1, 2, 3, 4, 5},
                     StandardOpenOption.APPEND);
         }
 

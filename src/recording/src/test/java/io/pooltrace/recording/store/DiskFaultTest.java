@@ -103,7 +103,7 @@ class DiskFaultTest {
                         && !drain(run.events(START + tasks, Long.MAX_VALUE)).isEmpty()));
     }
 
-    /** Overfills the backlog, passing losses back as the recorder does. */
+    /** Overfills the queue, passing losses back as the recorder does. */
     private void flood(RecordingWriter writer) {
         for (int round = 0; round < 50; round++) {
             submit(writer, 1000);

@@ -71,12 +71,12 @@ public final class ReaderFuzzer {
     static byte[] withRightChecksums(byte[] input) {
         ByteBuffer bytes = ByteBuffer.wrap(input.clone()).order(ByteOrder.LITTLE_ENDIAN);
         int position = 0;
-        while (position + Frame.HEAD_BYTES <= input.length) {
-            int length = input[position] == Frame.MAGIC[0] ? 0 : bytes.getInt(position) >>> Byte.SIZE;
-            if (length > 0 && position + Frame.HEAD_BYTES + length <= input.length) {
-                bytes.putInt(position + Frame.CRC_OFFSET, Frame.checksum(input, position, length));
+        while (position + BlockLayout.HEAD_BYTES <= input.length) {
+            int length = input[position] == BlockLayout.MAGIC[0] ? 0 : bytes.getInt(position) >>> Byte.SIZE;
+            if (length > 0 && position + BlockLayout.HEAD_BYTES + length <= input.length) {
+                bytes.putInt(position + BlockLayout.CRC_OFFSET, BlockLayout.checksum(input, position, length));
             }
-            position += Frame.HEAD_BYTES + length;
+            position += BlockLayout.HEAD_BYTES + length;
         }
         return bytes.array();
     }

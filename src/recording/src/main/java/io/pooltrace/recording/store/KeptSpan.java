@@ -7,4 +7,4 @@ import io.pooltrace.recording.Span;
  *
  * @param moment when it was noticed. If there is no room for all of the span, what is nearest to this is kept.
  */
-record Incident(Span span, long moment) {}
+record KeptSpan(Span span, long moment) {}

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * never held over I/O. Its memory is bounded: when it is full, blocks are refused, each series' windows merge into
  * one, and a summary with a key still replaces its predecessor.
  */
-final class Backlog implements DetailBlock.Output {
+final class DiskQueue implements DetailBlock.Output {
     private static final int MAX_BLOCK_BYTES = 4 << 20;
     private static final int BLOCK_OVERHEAD_BYTES = 64;
 
@@ -29,7 +29,7 @@ final class Backlog implements DetailBlock.Output {
 
     private static final int MAX_WINDOW_BYTES = 3 << 20;
     private static final int MAX_ON_A_SHELF = 2048;
-    private static final int MAX_INCIDENTS = 256;
+    private static final int MAX_KEPT_SPANS = 256;
 
     private final Thread consumer;
 
@@ -45,9 +45,9 @@ final class Backlog implements DetailBlock.Output {
     private long windowBytes;
 
     /** Replaced, never changed. Earliest first. */
-    private List<Incident> incidents = new ArrayList<>();
+    private List<KeptSpan> keptSpans = new ArrayList<>();
 
-    Backlog(Thread consumer) {
+    DiskQueue(Thread consumer) {
         this.consumer = consumer;
     }
 
@@ -127,20 +127,20 @@ final class Backlog implements DetailBlock.Output {
     }
 
     /** One that begins within the latest extends it. */
-    synchronized void add(Incident incident) {
-        List<Incident> changed = new ArrayList<>(incidents);
-        Span span = incident.span();
-        Incident latest = changed.isEmpty() ? null : changed.get(changed.size() - 1);
+    synchronized void add(KeptSpan keptSpan) {
+        List<KeptSpan> changed = new ArrayList<>(keptSpans);
+        Span span = keptSpan.span();
+        KeptSpan latest = changed.isEmpty() ? null : changed.get(changed.size() - 1);
         if (latest != null && latest.span().overlaps(span.from(), span.from())) {
             Span both = new Span(latest.span().from(), Math.max(latest.span().to(), span.to()));
-            changed.set(changed.size() - 1, new Incident(both, latest.moment()));
-        } else if (changed.size() < MAX_INCIDENTS) {
-            changed.add(incident);
+            changed.set(changed.size() - 1, new KeptSpan(both, latest.moment()));
+        } else if (changed.size() < MAX_KEPT_SPANS) {
+            changed.add(keptSpan);
         }
-        incidents = changed;
+        keptSpans = changed;
     }
 
-    synchronized List<Incident> incidents() {
-        return incidents;
+    synchronized List<KeptSpan> keptSpans() {
+        return keptSpans;
     }
 }

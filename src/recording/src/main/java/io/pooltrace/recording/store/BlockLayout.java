@@ -13,7 +13,7 @@ import java.util.zip.CRC32C;
  * The CRC32C covers kind, length and payload. A RESTART block begins with an absolute time and depends on nothing
  * before it. The trailer is written when a part is complete. A file of a run folder holds one part, a bundle several.
  */
-final class Frame {
+final class BlockLayout {
     static final byte VERSION = 1;
     static final byte[] MAGIC = {'P', 'T', 'R', 'A', 'C', 'E', '\n', VERSION};
 
@@ -26,7 +26,7 @@ final class Frame {
     static final int HEAD_BYTES = 8;
     static final int MAX_PAYLOAD_BYTES = 4 << 20;
 
-    private Frame() {}
+    private BlockLayout() {}
 
     /** Fills in the head of a block whose payload is in place. */
     static void seal(byte[] block, int kind) {
