@@ -207,5 +207,8 @@ public final class Run implements Closeable {
         for (String line : recording.damage()) {
             io.warn("damaged recording, read as far as possible: " + line);
         }
+        if (recording.rotatedWhileRead()) {
+            io.note("The run rotated some events away before they could be read. A larger max-size keeps them longer.");
+        }
     }
 }

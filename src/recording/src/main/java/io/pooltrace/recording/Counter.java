@@ -25,7 +25,7 @@ public enum Counter {
     REMOVED,
     /** Tasks returned by {@code shutdownNow}. */
     DRAINED,
-    /** Tasks that the application took out of the queue itself. */
+    /** Tasks that the application took out of the queue itself. Only recordings in format 1 have it. */
     LEFT_UNSEEN,
     REJECTED_AFTER_SHUTDOWN,
     REJECTED_NO_THREAD,

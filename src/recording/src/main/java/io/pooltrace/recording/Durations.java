@@ -2,8 +2,6 @@ package io.pooltrace.recording;
 
 import io.pooltrace.capture.base.NotInlined;
 import java.util.Arrays;
-import org.HdrHistogram.Histogram;
-import org.HdrHistogram.HistogramIterationValue;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -174,51 +172,55 @@ public final class Durations {
         return "Durations[count=" + count + ", sum=" + sum + ", p50=" + percentile(50) + ", max=" + max() + "]";
     }
 
-    /** Collects durations on one thread. It holds no memory while empty, and a histogram only while busy. */
+    /** Collects durations on one thread. It holds no memory while empty, and a count for each bucket only while busy. */
     public static final class Builder {
         private static final int RAW_LIMIT = 512;
+        private static final int BUCKETS = bucketOf(Long.MAX_VALUE) + 1;
         private static final long[] NONE = new long[0];
 
+        /** The first durations, as they are. The one after {@link #RAW_LIMIT} moves them all to {@link #byBucket}. */
         private long[] raw = NONE;
+
         private int size;
+        private long[] byBucket = NONE;
         private long sum;
-        private @Nullable Spill spill;
+        private long max;
 
         /** A negative duration, which means unknown, is left out. */
         public void add(long duration) {
+            // The bucket of a negative value lies past all others, so one test serves for every rare case.
+            int bucket = bucketOf(duration);
+            long[] counts = byBucket;
+            if (bucket < counts.length) {
+                counts[bucket]++;
+                sum += duration;
+                max = Math.max(max, duration);
+            } else {
+                addUncounted(duration);
+            }
+        }
+
+        @NotInlined
+        private void addUncounted(long duration) {
             if (duration < 0) {
                 return;
             }
-            sum += duration;
-            if (spill != null) {
-                spill.add(duration);
-            } else if (size < raw.length) {
+            if (size < RAW_LIMIT) {
+                if (size == raw.length) {
+                    raw = Arrays.copyOf(raw, Math.max(8, size * 4));
+                }
                 raw[size++] = duration;
             } else {
-                grow(duration);
+                int needed = bucketOf(Math.max(max, duration)) + 1;
+                byBucket = Arrays.copyOf(byBucket, Math.min(BUCKETS, needed + BUCKETS_PER_DOUBLING));
+                for (long earlier : raw) {
+                    byBucket[bucketOf(earlier)]++;
+                }
+                raw = NONE;
+                byBucket[bucketOf(duration)]++;
             }
-        }
-
-        @NotInlined
-        public void addAll(long[] durations, int count) {
-            for (int i = 0; i < count; i++) {
-                add(durations[i]);
-            }
-        }
-
-        @NotInlined
-        private void grow(long duration) {
-            if (size < RAW_LIMIT) {
-                raw = Arrays.copyOf(raw, Math.max(8, size * 4));
-                raw[size++] = duration;
-                return;
-            }
-            spill = new Spill();
-            for (long earlier : raw) {
-                spill.add(earlier);
-            }
-            spill.add(duration);
-            raw = NONE;
+            sum += duration;
+            max = Math.max(max, duration);
         }
 
         public boolean isEmpty() {
@@ -227,71 +229,48 @@ public final class Durations {
 
         /** Returns what was added, and starts again. */
         public Durations build() {
-            Durations built = EMPTY;
-            if (spill != null) {
-                built = spill.build(sum);
-            } else if (size > 0) {
-                Arrays.sort(raw, 0, size);
-                long[] ones = new long[size];
-                Arrays.fill(ones, 1);
-                built = ofBuckets(raw, ones, size, sum);
-            }
+            Durations built = byBucket.length > 0 ? fromBuckets() : size > 0 ? fromRaw() : EMPTY;
             raw = NONE;
             size = 0;
+            byBucket = NONE;
             sum = 0;
-            spill = null;
+            max = 0;
             return built;
         }
-    }
 
-    /** A class of its own, so that a program with few tasks never loads HdrHistogram. */
-    private static final class Spill {
-        private final Histogram histogram = new Histogram(2);
-        private long max;
-
-        // Recording into the histogram is dear, so most values reach it in bulk: short ones from a table, and
-        // long ones while they stay in one bucket, as the waits of neighbours in a queue do.
-        private final int[] shortOnes = new int[64];
-        private long bucketFrom = 1;
-        private long bucketTo;
-        private long inBucket;
-
-        void add(long duration) {
-            max = Math.max(max, duration);
-            if (duration < shortOnes.length) {
-                shortOnes[(int) duration]++;
-            } else if (duration >= bucketFrom && duration <= bucketTo) {
-                inBucket++;
-            } else {
-                changeBucket(duration);
-            }
-        }
-
-        @NotInlined
-        private void changeBucket(long duration) {
-            if (inBucket > 0) {
-                histogram.recordValueWithCount(bucketFrom, inBucket);
-            }
-            bucketFrom = histogram.lowestEquivalentValue(duration);
-            bucketTo = bucketFrom + histogram.sizeOfEquivalentValueRange(duration) - 1;
-            inBucket = 1;
-        }
-
-        Durations build(long sum) {
-            changeBucket(0);
-            for (int duration = 0; duration < shortOnes.length; duration++) {
-                if (shortOnes[duration] > 0) {
-                    histogram.recordValueWithCount(duration, shortOnes[duration]);
+        private Durations fromBuckets() {
+            long[] values = new long[byBucket.length];
+            long[] counts = new long[byBucket.length];
+            int used = 0;
+            for (int bucket = 0; bucket < byBucket.length; bucket++) {
+                if (byBucket[bucket] > 0) {
+                    values[used] = Math.min(max, upperBoundOf(bucket));
+                    counts[used++] = byBucket[bucket];
                 }
             }
-            long[] values = new long[bucketOf(max) + 1];
-            long[] counts = new long[values.length];
-            int size = 0;
-            for (HistogramIterationValue bucket : histogram.recordedValues()) {
-                values[size] = Math.min(max, bucket.getValueIteratedTo());
-                counts[size++] = bucket.getCountAtValueIteratedTo();
+            return ofBuckets(values, counts, used, sum);
+        }
+
+        private Durations fromRaw() {
+            long[] values = Arrays.copyOf(raw, size);
+            sort(values);
+            long[] ones = new long[size];
+            Arrays.fill(ones, 1);
+            return ofBuckets(values, ones, size, sum);
+        }
+
+        /** A Shell sort. For so few values, the JDK's costs the application more to load and compile than it saves. */
+        private static void sort(long[] values) {
+            for (int gap = 121; gap > 0; gap /= 3) {
+                for (int i = gap; i < values.length; i++) {
+                    long value = values[i];
+                    int place = i;
+                    for (; place >= gap && values[place - gap] > value; place -= gap) {
+                        values[place] = values[place - gap];
+                    }
+                    values[place] = value;
+                }
             }
-            return ofBuckets(values, counts, size, sum);
         }
     }
 }

@@ -6,7 +6,7 @@ import io.pooltrace.capture.model.Removal;
 import io.pooltrace.capture.model.SpawnReason;
 import org.jspecify.annotations.Nullable;
 
-/** One thing that happened. Its numbers are those of its own moment. A recording holds events in time order. */
+/** One thing that happened. Its numbers are those of its own moment. A reader gives events in time order. */
 public sealed interface Event {
     int UNKNOWN = -1;
 

@@ -58,6 +58,20 @@ class DurationsTest {
     }
 
     @Test
+    void aBusyBuilderLeavesOutUnknownsAndTakesAnyValue() {
+        Durations.Builder builder = new Durations.Builder();
+        LongStream.range(0, 1000).forEach(builder::add);
+        LongStream.of(1L << 62, Event.UNKNOWN, Long.MIN_VALUE, 3).forEach(builder::add);
+
+        Durations durations = builder.build();
+
+        assertThat(durations.count()).isEqualTo(1002);
+        assertThat(durations.sum()).isEqualTo(499_503 + (1L << 62));
+        assertThat(durations.max()).isEqualTo(1L << 62);
+        assertThat(durations.countAtMost(3)).isEqualTo(5);
+    }
+
+    @Test
     void buildingStartsAgain() {
         Durations.Builder builder = new Durations.Builder();
         LongStream.range(0, 1000).forEach(builder::add);

@@ -4,9 +4,12 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 
 /** Reads the codes of {@link BitWriter} from the payload of a block. */
-class BitReader {
+public class BitReader {
     /** How many bytes must follow a payload in its array, since bits are fetched a word at a time. */
     static final int SLACK_BYTES = Long.BYTES;
+
+    /** What eight bytes hold from any offset on. */
+    private static final int MAX_BITS = 57;
 
     private ByteBuffer bytes = ByteBuffer.allocate(SLACK_BYTES);
     private int position;
@@ -18,7 +21,30 @@ class BitReader {
         limit = (offset + length) * Byte.SIZE;
     }
 
-    final int remainingBits() {
+    /** Goes on where another reader stands. */
+    public final void load(BitReader other) {
+        bytes = other.bytes;
+        position = other.position;
+        limit = other.limit;
+    }
+
+    /** Keeps reading within the next so many bits. Returns what to give to {@link #leave}. */
+    final int enter(long count) throws DamageException {
+        if (count < 0 || count > remainingBits()) {
+            throw DamageException.invalid("size");
+        }
+        int outerLimit = limit;
+        limit = position + (int) count;
+        return outerLimit;
+    }
+
+    /** Steps over the rest of what was entered. */
+    final void leave(int outerLimit) {
+        position = limit;
+        limit = outerLimit;
+    }
+
+    public final int remainingBits() {
         return limit - position;
     }
 
@@ -26,7 +52,7 @@ class BitReader {
         return bytes.getLong(position >>> 3) >>> (position & 7);
     }
 
-    final long bits(int count) throws DamageException {
+    public final long bits(int count) throws DamageException {
         if (count > remainingBits()) {
             throw DamageException.invalid("block");
         }
@@ -35,17 +61,15 @@ class BitReader {
         return value;
     }
 
-    final boolean flag() throws DamageException {
+    public final boolean flag() throws DamageException {
         return bits(1) != 0;
     }
 
-    final long low(int count) throws DamageException {
-        return count <= BitWriter.MAX_BITS
-                ? bits(count)
-                : bits(Integer.SIZE) | bits(count - Integer.SIZE) << Integer.SIZE;
+    public final long low(int count) throws DamageException {
+        return count <= MAX_BITS ? bits(count) : bits(Integer.SIZE) | bits(count - Integer.SIZE) << Integer.SIZE;
     }
 
-    final long number() throws DamageException {
+    public final long number() throws DamageException {
         int zeros = Long.numberOfTrailingZeros(peek());
         if (zeros >= BitWriter.NUMBER_ESCAPE) {
             bits(BitWriter.NUMBER_ESCAPE);
@@ -55,7 +79,7 @@ class BitReader {
     }
 
     /** A number that the writer knew to be from 0 to {@code max}. */
-    final int numberUpTo(int max, String what) throws DamageException {
+    public final int numberUpTo(int max, String what) throws DamageException {
         long value = number();
         if (value < 0 || value > max) {
             throw DamageException.invalid(what);
@@ -63,11 +87,7 @@ class BitReader {
         return (int) value;
     }
 
-    final <T> T oneOf(T[] choices) throws DamageException {
-        return choices[numberUpTo(choices.length - 1, "choice")];
-    }
-
-    final long amount() throws DamageException {
+    public final long amount() throws DamageException {
         int length = (int) bits(BitWriter.LENGTH_BITS);
         if (length == BitWriter.LENGTH_ESCAPE) {
             length += (int) bits(BitWriter.LONG_LENGTH_BITS);
@@ -78,19 +98,19 @@ class BitReader {
         return length == 0 ? 0 : low(length - 1) | 1L << (length - 1);
     }
 
-    final long signedNumber() throws DamageException {
+    public final long signedNumber() throws DamageException {
         return unzigzag(number());
     }
 
-    final long signedAmount() throws DamageException {
+    public final long signedAmount() throws DamageException {
         return unzigzag(amount());
     }
 
-    final int signedInt() throws DamageException {
+    public final int signedInt() throws DamageException {
         return (int) signedAmount();
     }
 
-    private static long unzigzag(long value) {
+    static long unzigzag(long value) {
         return value >>> 1 ^ -(value & 1);
     }
 }

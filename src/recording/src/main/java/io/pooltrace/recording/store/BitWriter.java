@@ -1,6 +1,8 @@
 package io.pooltrace.recording.store;
 
 import io.pooltrace.capture.base.NotInlined;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.Arrays;
 
 /**
@@ -8,9 +10,6 @@ import java.util.Arrays;
  * are short. {@link BitReader} has the matching methods.
  */
 class BitWriter {
-    /** The most bits that one call may write, which is what a reader can take from eight bytes at any offset. */
-    static final int MAX_BITS = 57;
-
     /** A number with this many leading zero bits is followed by its value in full. */
     static final int NUMBER_ESCAPE = 28;
 
@@ -18,31 +17,42 @@ class BitWriter {
     static final int LENGTH_ESCAPE = (1 << LENGTH_BITS) - 1;
     static final int LONG_LENGTH_BITS = 6;
 
-    private byte[] bytes = new byte[512];
-    private int size = BlockLayout.HEAD_BYTES;
-    private long pending;
-    private int pendingBits;
+    /** The word at the position is zero from there up. Later words hold anything. */
+    private long[] words = new long[32];
 
-    /** {@code value} must fit {@code count} bits. */
-    final void bits(long value, int count) {
-        int total = pendingBits + count;
-        long word = pending | value << pendingBits;
-        if (total >= Long.SIZE) {
-            store(word);
-            word = value >>> (Long.SIZE - pendingBits);
-            total -= Long.SIZE;
-        }
-        pending = word;
-        pendingBits = total;
+    private int position;
+
+    /** How many bits have been written. */
+    final int position() {
+        return position;
     }
 
-    private void store(long word) {
-        if (size + Long.BYTES > bytes.length) {
-            bytes = Arrays.copyOf(bytes, bytes.length * 2);
+    /** There is room for a {@link #put} at any position before this one. */
+    final int roomUntil() {
+        return (words.length - 1) * Long.SIZE;
+    }
+
+    /** Like {@link #bits}, without a branch, for a caller that knows there is room. */
+    final void put(long value, int count) {
+        long[] target = words;
+        int at = position;
+        target[at >>> 6] |= value << at;
+        // Two shifts, because Java takes a shift by 64 for one by 0.
+        target[(at >>> 6) + 1] = value >>> 1 >>> ~at;
+        position = at + count;
+    }
+
+    /** {@code value} must fit {@code count} bits, which may be all 64. */
+    final void bits(long value, int count) {
+        if (position >= roomUntil()) {
+            grow();
         }
-        BlockLayout.putInt(bytes, size, (int) word);
-        BlockLayout.putInt(bytes, size + Integer.BYTES, (int) (word >>> Integer.SIZE));
-        size += Long.BYTES;
+        put(value, count);
+    }
+
+    @NotInlined
+    private void grow() {
+        words = Arrays.copyOf(words, 2 * words.length);
     }
 
     /** Returns {@code value}, so that a caller can branch on what it wrote. */
@@ -53,12 +63,11 @@ class BitWriter {
 
     /** The lowest {@code count} bits of {@code value}, up to all 64. */
     final void low(long value, int count) {
-        int first = Math.min(count, Integer.SIZE);
-        bits(value & mask(first), first);
-        bits(value >>> first & mask(count - first), count - first);
+        bits(count == Long.SIZE ? value : value & mask(count), count);
     }
 
     /** Elias gamma code, for what is mostly tiny: 0 takes one bit, 1 and 2 take three. */
+    @NotInlined
     final void number(long value) {
         if (value >= 0 && value < mask(NUMBER_ESCAPE)) {
             int zeros = length(value + 1) - 1;
@@ -70,29 +79,15 @@ class BitWriter {
     }
 
     /** The length and then all bits but the leading one, for values of any size: 0 takes four bits, 1,000 thirteen. */
+    @NotInlined
     final void amount(long value) {
-        amountAfter(0, 0, value);
-    }
-
-    /** An amount after up to 40 other bits, in one step. */
-    final void amountAfter(long prefix, int prefixBits, long value) {
         int length = length(value);
         int rest = length(value >>> 1);
         if (length < LENGTH_ESCAPE) {
-            long code = (value & ~(1L << rest)) << LENGTH_BITS | length;
-            bits(code << prefixBits | prefix, prefixBits + LENGTH_BITS + rest);
+            bits((value & mask(rest)) << LENGTH_BITS | length, LENGTH_BITS + rest);
         } else {
-            long code = (long) (length - LENGTH_ESCAPE) << LENGTH_BITS | LENGTH_ESCAPE;
-            bits(code << prefixBits | prefix, prefixBits + LENGTH_BITS + LONG_LENGTH_BITS);
+            bits((long) (length - LENGTH_ESCAPE) << LENGTH_BITS | LENGTH_ESCAPE, LENGTH_BITS + LONG_LENGTH_BITS);
             low(value, rest);
-        }
-    }
-
-    /** {@link #amountAfter} for each value's step from the one before it. */
-    @NotInlined
-    final void stepsAfter(long prefix, int prefixBits, long[] values, int from, int to) {
-        for (int i = from; i < to; i++) {
-            amountAfter(prefix, prefixBits, values[i] - values[i - 1]);
         }
     }
 
@@ -104,21 +99,50 @@ class BitWriter {
         amount(zigzag(value));
     }
 
-    /** The size of the block so far, to within a word. */
+    /** How many bytes there are from {@code from} on, and then each. */
+    final void bytes(byte[] bytes, int from) {
+        number(bytes.length - from);
+        for (int i = from; i < bytes.length; i++) {
+            bits(bytes[i] & 0xff, Byte.SIZE);
+        }
+    }
+
+    /** Takes back the bits from the position {@code start} on. */
+    final void truncate(int start) {
+        words[start >>> 6] &= mask(start % Long.SIZE);
+        position = start;
+    }
+
+    /** Moves the bits from the position {@code start} on to the end of another writer. */
+    @NotInlined
+    final void moveTo(BitWriter target, int start) {
+        for (int at = start; at < position; at += Long.SIZE) {
+            long next = words[Math.min(words.length - 1, (at >>> 6) + 1)];
+            target.low(words[at >>> 6] >>> at | next << 1 << ~at, Math.min(Long.SIZE, position - at));
+        }
+        truncate(start);
+    }
+
+    /** The size of the block so far. */
     final int size() {
-        return size;
+        return BlockLayout.HEAD_BYTES + (position + Byte.SIZE - 1) / Byte.SIZE;
     }
 
     /** Returns the finished block and begins the next. */
     final byte[] seal(int kind) {
-        int length = size + (pendingBits + Byte.SIZE - 1) / Byte.SIZE;
-        store(pending);
-        byte[] block = Arrays.copyOf(bytes, length);
-        size = BlockLayout.HEAD_BYTES;
-        pending = 0;
-        pendingBits = 0;
-        BlockLayout.seal(block, kind);
-        return block;
+        ByteBuffer block = ByteBuffer.allocate(size()).order(ByteOrder.LITTLE_ENDIAN);
+        int whole = position / Long.SIZE;
+        for (int i = 0; i < whole; i++) {
+            block.putLong(BlockLayout.HEAD_BYTES + i * Long.BYTES, words[i]);
+        }
+        long last = words[whole];
+        for (int at = BlockLayout.HEAD_BYTES + whole * Long.BYTES; at < block.capacity(); at++) {
+            block.put(at, (byte) last);
+            last >>>= Byte.SIZE;
+        }
+        truncate(0);
+        BlockLayout.seal(block.array(), kind);
+        return block.array();
     }
 
     static int length(long value) {
@@ -129,7 +153,7 @@ class BitWriter {
         return (1L << count) - 1;
     }
 
-    private static long zigzag(long value) {
+    static long zigzag(long value) {
         return value << 1 ^ value >> (Long.SIZE - 1);
     }
 }

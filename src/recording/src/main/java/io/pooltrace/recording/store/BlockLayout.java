@@ -12,9 +12,10 @@ import java.util.zip.CRC32C;
  *
  * The CRC32C covers kind, length and payload. A RESTART block begins with an absolute time and depends on nothing
  * before it. The trailer is written when a part is complete. A file of a run folder holds one part, a bundle several.
+ * Blocks of any other kind, but 0, may come between header and trailer, and a reader steps over them.
  */
 final class BlockLayout {
-    static final byte VERSION = 1;
+    static final byte VERSION = 2;
     static final byte[] MAGIC = {'P', 'T', 'R', 'A', 'C', 'E', '\n', VERSION};
 
     static final int HEADER = 1;

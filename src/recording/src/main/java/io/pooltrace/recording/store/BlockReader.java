@@ -1,5 +1,6 @@
 package io.pooltrace.recording.store;
 
+import io.pooltrace.recording.format1.Format1;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.ByteBuffer;
@@ -31,7 +32,8 @@ final class BlockReader {
     private int kind;
     private boolean cutShort;
     private boolean restarted;
-    private FieldReader fields = new FieldReader();
+    private final BitReader payload = new BitReader();
+    private Format format = new Format2();
 
     /** {@code end} may be past the end of the file. */
     BlockReader(RandomAccessFile file, long start, long end) {
@@ -64,9 +66,14 @@ final class BlockReader {
         return kind == BlockLayout.RESTART;
     }
 
-    /** The current block's payload. Each restart brings a new reader. */
-    FieldReader fields() {
-        return fields;
+    /** The current block's payload, which lasts until the next is loaded. */
+    BitReader payload() {
+        return payload;
+    }
+
+    /** That of the part, once its header has been read. */
+    Format format() {
+        return format;
     }
 
     /** Reads the magic and the header. Returns null if the file ends before they do. */
@@ -82,7 +89,9 @@ final class BlockReader {
             return null;
         }
         int version = buffer.get(offset() + versionAt) & 0xff;
-        if (version != BlockLayout.VERSION) {
+        if (version == 1) {
+            format = Format1.reader();
+        } else if (version != BlockLayout.VERSION) {
             throw new DamageException(
                     version < BlockLayout.VERSION
                             ? "is not a pooltrace recording"
@@ -96,14 +105,14 @@ final class BlockReader {
         if (kind != BlockLayout.HEADER) {
             throw DamageException.invalid("header");
         }
-        return load(new FieldReader()) ? Header.decode(fields) : null;
+        return load() ? format.header(payload) : null;
     }
 
     /** The trailer that begins here, or null if there is none. */
     @Nullable
     Trailer trailer() throws IOException {
         try {
-            return advance() && isComplete() && load(fields) ? Trailer.decode(fields) : null;
+            return advance() && isComplete() && load() ? Trailer.decode(payload) : null;
         } catch (DamageException notATrailer) {
             return null;
         }
@@ -111,13 +120,13 @@ final class BlockReader {
 
     /** Loads the next block of events or summaries. Returns false if there is none, or none yet. */
     boolean nextData() throws IOException {
-        if (isComplete() || !advance() || !load(isRestart() ? new FieldReader() : fields) || isComplete()) {
-            return false;
-        }
-        if (isRestart()) {
-            fields.restart();
-            restarted = true;
-        } else if (kind != BlockLayout.DATA || !restarted) {
+        do {
+            if (isComplete() || !advance() || !load() || isComplete()) {
+                return false;
+            }
+        } while (kind > BlockLayout.TRAILER);
+        restarted |= isRestart();
+        if (kind == BlockLayout.HEADER || !restarted) {
             throw DamageException.invalid("block");
         }
         return true;
@@ -129,7 +138,7 @@ final class BlockReader {
         try {
             while (advance() && !isComplete()) {
                 if (isRestart()) {
-                    if (!load(fields) || fields.low(Long.SIZE) >= time) {
+                    if (!load() || payload.low(Long.SIZE) >= time) {
                         break;
                     }
                     best = position;
@@ -160,23 +169,23 @@ final class BlockReader {
         int head = buffer.getInt(offset());
         kind = head & 0xff;
         int length = head >>> Byte.SIZE;
-        if (kind < BlockLayout.HEADER || kind > BlockLayout.TRAILER || length > BlockLayout.MAX_PAYLOAD_BYTES) {
+        if (kind == NONE || length > BlockLayout.MAX_PAYLOAD_BYTES) {
             throw DamageException.invalid("block");
         }
         next = position + BlockLayout.HEAD_BYTES + length;
         return true;
     }
 
-    private boolean load(FieldReader target) throws IOException {
+    private boolean load() throws IOException {
         int length = (int) (next - position) - BlockLayout.HEAD_BYTES;
         if (!fill(BlockLayout.HEAD_BYTES + length)) {
             return stop();
         }
-        if (BlockLayout.checksum(buffer.array(), offset(), length) != buffer.getInt(offset() + BlockLayout.CRC_OFFSET)) {
+        if (BlockLayout.checksum(buffer.array(), offset(), length)
+                != buffer.getInt(offset() + BlockLayout.CRC_OFFSET)) {
             throw new DamageException("fails its checksum");
         }
-        fields = target;
-        fields.load(buffer.array(), offset() + BlockLayout.HEAD_BYTES, length);
+        payload.load(buffer.array(), offset() + BlockLayout.HEAD_BYTES, length);
         return true;
     }
 

@@ -53,7 +53,8 @@ public final class Bundle {
             FieldWriter note = new FieldWriter();
             note.restartAt(0);
             note.text(line);
-            put(note.seal(BlockLayout.RESTART));
+            note.endRecord(Tags.NOTE, 0);
+            put(note.sealBlock(BlockLayout.RESTART));
         }
         put(new Trailer(end, run.state(), false, 0).encode());
     }

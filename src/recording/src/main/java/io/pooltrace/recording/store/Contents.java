@@ -123,7 +123,10 @@ final class Contents {
 
     private void addNotes(BlockReader blocks) throws IOException {
         while (blocks.nextData()) {
-            damage.add(blocks.fields().text());
+            String line = blocks.format().note(blocks.payload());
+            if (line != null) {
+                damage.add(line);
+            }
         }
         if (!blocks.isComplete()) {
             throw new DamageException("is truncated");
@@ -131,12 +134,14 @@ final class Contents {
     }
 
     private void add(Part part) throws DamageException {
-        if (part.header().role() != Header.SEGMENT) {
-            summaries = summaries == null ? part : summaries;
-        } else if (segments.size() < MAX_PARTS) {
+        int role = part.header().role();
+        if (role == Header.SEGMENT) {
+            if (segments.size() >= MAX_PARTS) {
+                throw new DamageException("has more than " + MAX_PARTS + " segments");
+            }
             segments.add(part);
-        } else {
-            throw new DamageException("has more than " + MAX_PARTS + " segments");
+        } else if (summaries == null && (role == Header.SUMMARIES || role == Header.BUNDLE)) {
+            summaries = part;
         }
     }
 

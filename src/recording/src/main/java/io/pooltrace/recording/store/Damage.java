@@ -11,6 +11,16 @@ final class Damage {
     private static final int MAX_LINES = 100;
 
     private final Set<String> lines = new LinkedHashSet<>();
+    private boolean rotated;
+
+    /** A live run deleted a segment before it could be read. That is how a healthy run keeps to its cap. */
+    void noteRotation() {
+        rotated = true;
+    }
+
+    boolean hasRotated() {
+        return rotated;
+    }
 
     void add(String line) {
         if (lines.size() < MAX_LINES) {

@@ -1,173 +1,216 @@
 package io.pooltrace.recording.store;
 
+import static io.pooltrace.recording.store.BitReader.unzigzag;
+
 import io.pooltrace.recording.Event;
 import io.pooltrace.recording.EventSink;
 import io.pooltrace.recording.Rejection;
 import io.pooltrace.recording.Source;
 import io.pooltrace.recording.Span;
-import io.pooltrace.recording.Task;
-import io.pooltrace.recording.store.Forecast.Labels;
-import io.pooltrace.recording.store.Forecast.Slot;
-import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
-/** Reads the events of one segment, as {@link DetailEncoder} wrote them. */
-final class DetailDecoder {
-    private final BlockReader blocks;
+/** Reads the operations of {@link TaskLayout}, a whole block at a time. {@link TaskWriter} has the matching methods. */
+final class DetailDecoder implements Format.Events {
     private final Span span;
-    private final List<Slot> slots = new ArrayList<>();
     private final List<Source> sources = new ArrayList<>();
-    private FieldReader in;
-    private Forecast forecast = new Forecast();
-    private boolean inBlock;
+    private final List<SourceState> states = new ArrayList<>();
+    private final DecodedBlock events = new DecodedBlock(sources);
+    private FieldReader in = new FieldReader();
+    private SourceState state = new SourceState();
+    private int kindBits;
+    private boolean inSlice;
+    private long sliceStart;
 
-    /** Events outside {@code span} are not passed on. */
-    DetailDecoder(BlockReader blocks, Span span) {
-        this.blocks = blocks;
+    DetailDecoder(Span span) {
         this.span = span;
-        in = blocks.fields();
     }
 
-    /** Passes on one event. Returns false if the span is over or no whole block is left. */
-    boolean next(EventSink sink) throws IOException {
-        while (!isPastSpan() && (inBlock || nextBlock())) {
-            int operation = (int) in.bits(Forecast.OPERATION_BITS);
-            if (operation == Forecast.MORE) {
-                operation |= (int) in.bits(Forecast.OPERATION_BITS) << Forecast.OPERATION_BITS;
-            }
-            if (operation == Forecast.END_OF_BLOCK) {
-                inBlock = false;
-            } else if (operation == Forecast.NEW_SOURCE) {
-                Source source = new Source(in.pool(), in.text());
-                in.addEntry();
-                sources.add(source);
-                slots.add(forecast.newSlot(source.pool()));
-            } else if (operation == Forecast.GENERAL_EVENT ? general(sink) : common(operation, sink)) {
-                return true;
-            }
-        }
-        return false;
-    }
-
-    boolean isPastSpan() {
-        return in.time > span.to() && inBlock;
-    }
-
-    private boolean nextBlock() throws IOException {
-        inBlock = blocks.nextData();
-        if (inBlock && blocks.isRestart()) {
-            in = blocks.fields();
-            forecast = new Forecast();
-            slots.clear();
+    @Override
+    public void load(BitReader payload, boolean restart) throws DamageException {
+        if (restart) {
+            in = new FieldReader();
             sources.clear();
+            states.clear();
+            state = new SourceState();
+            kindBits = 0;
         }
-        return inBlock;
+        in.load(payload);
+        if (restart) {
+            in.restart();
+        }
+        events.clear(in.kinds());
+        inSlice = false;
+        boolean more = true;
+        while (more) {
+            more = readOperation();
+        }
+        events.endSection(inSlice);
     }
 
-    private boolean general(EventSink sink) throws DamageException {
-        Event event = EventCodec.read(in);
-        boolean wanted = span.overlaps(in.time, in.time);
-        if (wanted) {
-            sink.event(event);
-        }
-        return wanted;
+    @Override
+    public boolean next(EventSink sink) {
+        return events.passNext(sink, span);
     }
 
-    private boolean common(int operation, EventSink sink) throws DamageException {
-        boolean asForecast = in.flag();
-        int number = (int) in.bits(forecast.slotBits);
-        if (number >= slots.size()) {
+    @Override
+    public boolean isPastSpan() {
+        return events.isPast(span);
+    }
+
+    /** Returns false at the end of the block. */
+    private boolean readOperation() throws DamageException {
+        switch (operation()) {
+            case TaskLayout.BRIEF_ENQUEUED -> briefEnqueued();
+            case TaskLayout.BRIEF_STARTED -> briefStarted();
+            case TaskLayout.BRIEF_COMPLETED -> {
+                in.time += in.bits(TaskLayout.COMPLETION_GAP_BITS);
+                completedAsExpected();
+            }
+            case TaskLayout.ENQUEUED -> enqueued();
+            case TaskLayout.STARTED -> started();
+            case TaskLayout.COMPLETED -> {
+                in.time += state.read(in, SourceState.COMPLETION_GAP);
+                completedAsExpected();
+            }
+            case TaskLayout.OTHER_COMPLETED -> {
+                in.time += state.read(in, SourceState.COMPLETION_GAP);
+                events.addCompleted(in.time, state, state.started + in.signedAmount(), kind(), in.signedAmount());
+            }
+            case TaskLayout.REJECTED -> rejected();
+            case TaskLayout.REMOVED -> {
+                int kind = submission();
+                events.addRemoved(in.time, state, kind, in.number());
+            }
+            case TaskLayout.SOURCE -> select();
+            case TaskLayout.TRACE -> state.trace = TraceCodec.read(in);
+            case TaskLayout.PARENT -> state.parent += in.signedAmount();
+            case TaskLayout.RECORD -> {
+                return readRecord();
+            }
+            default -> throw DamageException.invalid("operation");
+        }
+        return true;
+    }
+
+    private int operation() throws DamageException {
+        int operation = (int) in.bits(TaskLayout.SHORT_OPERATION_BITS);
+        if (operation == TaskLayout.LONG) {
+            operation |= moreBits(TaskLayout.SHORT_OPERATION_BITS, TaskLayout.OPERATION_BITS);
+        }
+        if (operation == TaskLayout.RARE) {
+            operation |= moreBits(TaskLayout.OPERATION_BITS, TaskLayout.RARE_OPERATION_BITS);
+        }
+        return operation;
+    }
+
+    private int moreBits(int from, int to) throws DamageException {
+        return (int) in.bits(to - from) << from;
+    }
+
+    private void briefEnqueued() throws DamageException {
+        in.time += in.bits(TaskLayout.ENQUEUE_GAP_BITS);
+        state.depth += (int) in.bits(TaskLayout.DEPTH_STEP_BITS) - TaskLayout.DEPTH_STEP_BIAS;
+        state.submitted++;
+        events.addEnqueued(in.time, state, kind());
+    }
+
+    private void briefStarted() throws DamageException {
+        in.time += lengthAndValue(TaskLayout.START_GAP_LENGTH_BITS);
+        long task = state.started + 1 + unzigzag(lengthAndValue(TaskLayout.STEP_LENGTH_BITS));
+        long waitMicros = state.waitMicros + unzigzag(lengthAndValue(TaskLayout.STEP_LENGTH_BITS));
+        state.start(in.time, task, kind(), waitMicros);
+        events.addStarted(state);
+    }
+
+    private long lengthAndValue(int lengthBits) throws DamageException {
+        return in.bits((int) in.bits(lengthBits));
+    }
+
+    private void enqueued() throws DamageException {
+        int kind = submission();
+        state.depth += (int) in.signedNumber();
+        events.addEnqueued(in.time, state, kind);
+    }
+
+    private void rejected() throws DamageException {
+        int kind = submission();
+        if (state.rejection != null) {
+            events.addRejected(in.time, state, kind);
+        }
+    }
+
+    private void started() throws DamageException {
+        long gap = state.read(in, SourceState.START_GAP);
+        in.time += gap;
+        long task = state.started + 1 + unzigzag(state.read(in, SourceState.START_ID));
+        int kind = kind();
+        boolean soon = gap < TaskLayout.SHORT_GAP_MICROS;
+        long wait = state.read(in, SourceState.WAIT);
+        state.start(in.time, task, kind, soon ? state.waitMicros + unzigzag(wait) : wait - 1);
+        events.addStarted(state);
+    }
+
+    private void completedAsExpected() throws DamageException {
+        events.addCompleted(in.time, state, state.started, state.startedKind, in.time - state.startTime);
+    }
+
+    /** Returns the number of the task's kind. */
+    private int submission() throws DamageException {
+        in.time += state.read(in, SourceState.SUBMISSION_GAP);
+        long rise = state.read(in, SourceState.SUBMISSION_ID);
+        state.submitted += rise == 0 ? -in.amount() : rise;
+        return kind();
+    }
+
+    private int kind() throws DamageException {
+        return (int) in.bits(kindBits);
+    }
+
+    private void select() throws DamageException {
+        int number = (int) in.bits(TaskLayout.referenceBits(states.size()));
+        if (number >= states.size()) {
             throw DamageException.invalid("source");
         }
-
-        in.time += in.amount();
-        boolean wanted = span.overlaps(in.time, in.time);
-        EventSink target = wanted ? sink : null;
-        Slot slot = slots.get(number);
-        Source source = sources.get(number);
-        switch (operation) {
-            case Forecast.ENQUEUED -> enqueued(slot, source, asForecast, target);
-            case Forecast.STARTED -> started(slot, source, asForecast, target);
-            case Forecast.COMPLETED -> completed(slot, source, asForecast, target);
-            default -> rejected(slot, source, asForecast, target);
-        }
-        return wanted;
-    }
-
-    private void enqueued(Slot slot, Source source, boolean asForecast, @Nullable EventSink sink)
-            throws DamageException {
-        long task = submission(slot, asForecast);
-        int depth = slot.queue.nextDepth() + (asForecast ? 0 : (int) in.signedNumber());
-        forecast.enqueued(slot, in.time, task, depth);
-        if (sink != null) {
-            sink.enqueued(in.time, source, task, slot.parent, slot.submitted.kind, slot.submitted.trace, depth);
+        state.time = in.time;
+        state = states.get(number);
+        if (inSlice) {
+            in.time = Math.max(state.time, sliceStart);
         }
     }
 
-    private void rejected(Slot slot, Source source, boolean asForecast, @Nullable EventSink sink)
-            throws DamageException {
-        long task = submission(slot, asForecast);
-        Rejection rejection = !asForecast && in.flag() ? in.rejection() : FieldReader.required(slot.rejection);
-        slot.rejection = rejection;
-        forecast.submitted(slot, in.time, task);
-        if (sink != null) {
-            sink.rejected(in.time, source, task, slot.parent, slot.submitted.kind, slot.submitted.trace, rejection);
+    private boolean readRecord() throws DamageException {
+        int tag = in.beginRecord();
+        switch (tag) {
+            case Tags.END -> {
+                return false;
+            }
+            case Tags.KIND -> kindBits = TaskLayout.referenceBits(in.kinds().size());
+            case Tags.SOURCE -> {
+                sources.add(new Source(in.pool(), in.text()));
+                states.add(new SourceState(states.size(), state));
+                in.addWeight(FieldWriter.SOURCE_WEIGHT);
+            }
+            case Tags.SLICE, Tags.IN_ORDER -> {
+                events.endSection(inSlice);
+                inSlice = tag == Tags.SLICE;
+                sliceStart = in.time;
+            }
+            case Tags.REJECTION -> {
+                Rejection rejection = in.rejection();
+                state.rejection = in.isUnderstood() ? rejection : null;
+            }
+            case Tags.EVENT -> {
+                Event event = EventCodec.read(in);
+                if (event != null) {
+                    events.add(event);
+                }
+            }
+            default -> {
+                // It sets the time, is another definition, or comes from a later version.
+            }
         }
-    }
-
-    private void started(Slot slot, Source source, boolean asForecast, @Nullable EventSink sink)
-            throws DamageException {
-        long task = asForecast ? slot.queue.nextToStart : task(slot.queue.nextToStart);
-        long waitMicros = forecast.starting(slot, in.time, task);
-        if (!asForecast) {
-            labels(slot.running);
-            waitMicros = duration(waitMicros);
-        }
-        Forecast.started(slot, in.time, task, waitMicros);
-        if (sink != null) {
-            sink.started(in.time, source, task, slot.running.kind, slot.running.trace, waitMicros);
-        }
-    }
-
-    private void completed(Slot slot, Source source, boolean asForecast, @Nullable EventSink sink)
-            throws DamageException {
-        long task = slot.task;
-        long runMicros = in.time - slot.startTime;
-        if (!asForecast) {
-            task = task(task);
-            labels(slot.running);
-            runMicros = duration(runMicros);
-        }
-        if (sink != null) {
-            sink.completed(in.time, source, task, slot.running.kind, slot.running.trace, runMicros);
-        }
-    }
-
-    private long submission(Slot slot, boolean asForecast) throws DamageException {
-        long task = in.lastTask + 1;
-        if (!asForecast) {
-            task = task(task);
-            slot.parent = task(slot.parent);
-            labels(slot.submitted);
-        }
-        in.lastTask = Math.max(in.lastTask, task);
-        return task;
-    }
-
-    private long task(long likely) throws DamageException {
-        if (!in.flag()) {
-            return likely;
-        }
-        return in.flag() ? (likely > 1 ? likely : in.lastTask) + in.signedAmount() : Task.NONE;
-    }
-
-    private void labels(Labels likely) throws DamageException {
-        likely.set(in.flag() ? in.kind() : likely.kind, in.flag() ? in.literal() : likely.trace);
-    }
-
-    private long duration(long likely) throws DamageException {
-        return in.flag() ? (in.flag() ? likely : 0) + in.signedAmount() : likely;
+        in.endRecord();
+        return true;
     }
 }

@@ -1,28 +1,35 @@
 package io.pooltrace.recording.store;
 
 import io.pooltrace.capture.base.NotInlined;
-import io.pooltrace.recording.Burst;
+import io.pooltrace.capture.model.Removal;
 import io.pooltrace.recording.Event;
 import io.pooltrace.recording.EventSink;
-import io.pooltrace.recording.EventType;
 import io.pooltrace.recording.Rejection;
-import io.pooltrace.recording.Relay;
 import io.pooltrace.recording.Source;
-import io.pooltrace.recording.Task;
 import io.pooltrace.recording.TaskKind;
-import io.pooltrace.recording.store.Forecast.Labels;
-import io.pooltrace.recording.store.Forecast.Slot;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Turns events into blocks, on one thread. {@link Forecast} draws the layout and {@link DetailDecoder} reads it. */
+/**
+ * Gathers events into blocks, on one thread, and counts those that it must drop. {@link TaskWriter} encodes them. A
+ * block holds whole slices, so a reader can put it in time order without looking at any other.
+ */
 final class DetailEncoder implements EventSink {
     private static final int MAX_BLOCK_BYTES = 32 << 10;
     private static final int MAX_STRETCH_BYTES = 256 << 10;
     private static final int MAX_WEIGHT = 2 << 20;
+    private static final int USUAL_EVENT_BYTES = 4;
+
+    /** Brief forms check no limit, so they write no more than this in a row. */
+    private static final int BRIEF_BITS = 1 << 16;
+
+    // A slice is cut short at any of these, each of which leaves room for the largest event.
+    private static final int CUT_BYTES = BlockLayout.MAX_PAYLOAD_BYTES - (1 << 20);
+    private static final int CUT_WEIGHT = 10 << 20;
+    private static final int CUT_EVENTS = TaskLayout.MAX_EVENTS_IN_BLOCK - BRIEF_BITS;
 
     // The state moves NO_BLOCK -> IN_EVENT <-> READY -> IN_EVENT -> NO_BLOCK. To find IN_EVENT on entry means that
-    // an error, such as the application's heap running out, left half an event in the block.
+    // an error, such as the application's heap running out, left half an event in the block. Brief forms are allowed
+    // only in READY.
     private static final int READY = 0;
     private static final int NO_BLOCK = 1;
     private static final int IN_EVENT = 2;
@@ -31,13 +38,23 @@ final class DetailEncoder implements EventSink {
     private final DetailBlock.Output output;
     private final int blockBytes;
     private final int stretchBytes;
-
-    private FieldWriter out = new FieldWriter();
-    private Forecast forecast = new Forecast();
+    private TaskWriter tasks = new TaskWriter();
     private boolean restart = true;
     private long bytesSinceRestart;
-    private long firstTime;
     private int eventsInBlock;
+    private long earliestInBlock;
+
+    /** The latest time of any event, apart from those in brief form since the last call of {@link #time}. */
+    private long latest;
+
+    private boolean inSlice;
+    private long sliceStart;
+
+    /** Whether the block already says that the slice has begun. A slice without events leaves no trace. */
+    private boolean sliceMarked;
+
+    /** After a slice was cut short, the time that its sealed part reaches. Earlier events would be out of order. */
+    private long cutAt = Long.MIN_VALUE;
 
     /** Events dropped here that nobody has been told of. */
     private long lost;
@@ -58,57 +75,85 @@ final class DetailEncoder implements EventSink {
         return (int) Math.min(MAX_STRETCH_BYTES, segmentBytes);
     }
 
+    int sliceEvents() {
+        return blockBytes / USUAL_EVENT_BYTES;
+    }
+
+    /** A slice that an error left open goes on, since the events that it did not get to may come now. */
+    void beginSlice() {
+        if (!inSlice) {
+            tasks.forbidBrief();
+            inSlice = true;
+            sliceMarked = false;
+            sliceStart = time();
+        }
+    }
+
+    void endSlice() {
+        tasks.forbidBrief();
+        inSlice = false;
+        cutAt = Long.MIN_VALUE;
+        if (state == READY && isBlockFull()) {
+            seal();
+        }
+    }
+
     @Override
-    @NotInlined
     public void enqueued(
             long time, Source source, long task, long parent, TaskKind kind, @Nullable String trace, int depth) {
-        enqueued(begin(time, source), time, task, parent, kind, trace, depth);
-        end(1);
-    }
-
-    /** Writes the same bits as its tasks would one by one, but never ends a block between them. */
-    @Override
-    @NotInlined
-    public void enqueued(Burst burst) {
-        // They count as lost until they are in the block, since an error may come at any of them.
-        lost += burst.size;
-        Slot slot = begin(burst.times[0], burst.source);
-        for (int i = 0; i < burst.size; i = followers(slot, burst, i + 1)) {
-            enqueued(slot, burst.times[i], burst.firstTask + i, burst.parent, burst.kind, burst.trace, burst.depths[i]);
+        if (tasks.tryEnqueued(time, source, task, parent, kind, trace, depth)) {
+            eventsInBlock++;
+        } else {
+            enqueuedInFull(time, source, task, parent, kind, trace, depth);
         }
-        lost -= burst.size;
-        end(burst.size);
-    }
-
-    /** Writes tasks for as long as they are as forecast, and gives the index of the first that is not. */
-    private int followers(Slot slot, Burst burst, int from) {
-        int to = burst.firstTask + from == out.lastTask + 1 ? slot.queue.likelyUntil(burst, from) : from;
-        if (to > from) {
-            long prefix = prefix(Forecast.ENQUEUED, Forecast.OPERATION_BITS, slot, true);
-            out.stepsAfter(prefix, prefixBits(Forecast.OPERATION_BITS), burst.times, from, to);
-            out.time = burst.times[to - 1];
-            out.lastTask += to - from;
-            forecast.enqueued(slot, burst, from, to);
-        }
-        return to;
     }
 
     @NotInlined
-    private void enqueued(
-            Slot slot, long time, long task, long parent, TaskKind kind, @Nullable String trace, int depth) {
-        int likelyDepth = slot.queue.nextDepth();
-        boolean asForecast = depth == likelyDepth && isLikelySubmission(slot, task, parent, kind, trace);
-        head(Forecast.ENQUEUED, Forecast.OPERATION_BITS, slot, asForecast, time);
-        if (!asForecast) {
-            submission(slot, task, parent, kind, trace);
-            out.signedNumber((long) depth - likelyDepth);
+    private void enqueuedInFull(
+            long time, Source source, long task, long parent, TaskKind kind, @Nullable String trace, int depth) {
+        if (begin(time)) {
+            tasks.enqueued(time, source, task, parent, kind, trace, depth);
+            end(1);
         }
-        out.lastTask = Math.max(out.lastTask, task);
-        forecast.enqueued(slot, time, task, depth);
     }
 
     @Override
-    @SuppressWarnings("ReferenceEquality")
+    public void started(long time, Source source, long task, TaskKind kind, @Nullable String trace, long waitMicros) {
+        if (tasks.tryStarted(time, source, task, kind, trace, waitMicros)) {
+            eventsInBlock++;
+        } else {
+            startedInFull(time, source, task, kind, trace, waitMicros);
+        }
+    }
+
+    @NotInlined
+    private void startedInFull(
+            long time, Source source, long task, TaskKind kind, @Nullable String trace, long waitMicros) {
+        if (begin(time)) {
+            tasks.started(time, source, task, kind, trace, waitMicros);
+            end(1);
+        }
+    }
+
+    @Override
+    public void completed(long time, Source source, long task, TaskKind kind, @Nullable String trace, long runMicros) {
+        if (tasks.tryCompleted(time, source, task, kind, trace, runMicros)) {
+            eventsInBlock++;
+        } else {
+            completedInFull(time, source, task, kind, trace, runMicros);
+        }
+    }
+
+    @NotInlined
+    private void completedInFull(
+            long time, Source source, long task, TaskKind kind, @Nullable String trace, long runMicros) {
+        if (begin(time)) {
+            tasks.completed(time, source, task, kind, trace, runMicros);
+            end(1);
+        }
+    }
+
+    @Override
     @NotInlined
     public void rejected(
             long time,
@@ -118,128 +163,42 @@ final class DetailEncoder implements EventSink {
             TaskKind kind,
             @Nullable String trace,
             Rejection rejection) {
-        Slot slot = begin(time, source);
-        boolean asForecast = rejection == slot.rejection && isLikelySubmission(slot, task, parent, kind, trace);
-        head(Forecast.REJECTED, 2 * Forecast.OPERATION_BITS, slot, asForecast, time);
-        if (!asForecast) {
-            submission(slot, task, parent, kind, trace);
-            if (out.flag(rejection != slot.rejection)) {
-                out.rejection(rejection);
-                slot.rejection = rejection;
-            }
-        }
-        out.lastTask = Math.max(out.lastTask, task);
-        forecast.submitted(slot, time, task);
-        end(1);
-    }
-
-    @Override
-    @NotInlined
-    public void started(long time, Source source, long task, TaskKind kind, @Nullable String trace, long waitMicros) {
-        started(begin(time, source), time, task, kind, trace, waitMicros);
-        end(1);
-    }
-
-    private void started(Slot slot, long time, long task, TaskKind kind, @Nullable String trace, long waitMicros) {
-        long likelyWait = forecast.starting(slot, time, task);
-        boolean asForecast =
-                task == slot.queue.nextToStart && waitMicros == likelyWait && slot.running.are(kind, trace);
-        head(Forecast.STARTED, Forecast.OPERATION_BITS, slot, asForecast, time);
-        if (!asForecast) {
-            task(task, slot.queue.nextToStart);
-            labels(slot.running, kind, trace);
-            duration(waitMicros, likelyWait);
-        }
-        Forecast.started(slot, time, task, waitMicros);
-    }
-
-    @Override
-    @NotInlined
-    public void completed(long time, Source source, long task, TaskKind kind, @Nullable String trace, long runMicros) {
-        completed(begin(time, source), time, task, kind, trace, runMicros);
-        end(1);
-    }
-
-    private void completed(Slot slot, long time, long task, TaskKind kind, @Nullable String trace, long runMicros) {
-        long likelyRun = time - slot.startTime;
-        boolean asForecast = task == slot.task && runMicros == likelyRun && slot.running.are(kind, trace);
-        head(Forecast.COMPLETED, Forecast.OPERATION_BITS, slot, asForecast, time);
-        if (!asForecast) {
-            task(task, slot.task);
-            labels(slot.running, kind, trace);
-            duration(runMicros, likelyRun);
-        }
-    }
-
-    @Override
-    @NotInlined
-    public void relayed(Relay relay) {
-        lost += 2L * relay.size;
-        begin(relay.times[0]);
-        Slot[] slots = new Slot[relay.workerCount];
-        for (int i = 0; i < relay.size; i = legsAsForecast(relay, slots, i + 1)) {
-            Slot slot = slot(relay.workers[relay.worker[i]]);
-            completed(slot, relay.times[i], relay.completed[i], relay.kind, null, relay.runMicros[i]);
-            started(slot, relay.times[i], relay.started[i], relay.kind, null, relay.waitMicros[i]);
-            slots[relay.worker[i]] = slot;
-        }
-        lost -= 2L * relay.size;
-        end(2 * relay.size);
-    }
-
-    /**
-     * Writes legs for as long as both of their events are as forecast, and gives the index of the first that is not.
-     *
-     * @param slots those of the workers that have had a leg, and so are known to run that leg's task
-     */
-    @NotInlined
-    private int legsAsForecast(Relay relay, Slot[] slots, int from) {
-        int prefixBits = prefixBits(Forecast.OPERATION_BITS);
-        long lastTime = out.time;
-        long lastTask = relay.started[from - 1];
-        int i = from;
-        for (; i < relay.size; i++) {
-            Slot slot = slots[relay.worker[i]];
-            long time = relay.times[i];
-            long task = relay.started[i];
-            long wait = relay.waitMicros[i];
-            if (slot == null
-                    || task != lastTask + 1
-                    || relay.runMicros[i] != time - slot.startTime
-                    || !forecast.sawSubmitted(task, time - wait, relay.kind)) {
-                break;
-            }
-            long completed = prefix(Forecast.COMPLETED, Forecast.OPERATION_BITS, slot, true);
-            long started = prefix(Forecast.STARTED, Forecast.OPERATION_BITS, slot, true);
-            Forecast.started(slot, time, task, wait);
-            out.amountAfter(completed, prefixBits, time - lastTime);
-            out.amountAfter(started, prefixBits, 0);
-            lastTime = time;
-            lastTask = task;
-        }
-        out.time = lastTime;
-        return i;
-    }
-
-    @Override
-    public void event(Event event) {
-        begin(event.time());
-        general(event);
-        if (event.type() == EventType.EVENTS_LOST) {
-            lossesInBlock += ((Event.EventsLost) event).count();
-            state = READY;
-        } else {
+        if (begin(time)) {
+            tasks.rejected(time, source, task, parent, kind, trace, rejection);
             end(1);
         }
     }
 
-    /** Hands over the block so far, if there is one. */
+    @Override
+    @NotInlined
+    public void removed(long time, Source source, long task, TaskKind kind, @Nullable String trace, Removal removal) {
+        if (begin(time)) {
+            tasks.removed(time, source, task, kind, trace, removal);
+            end(1);
+        }
+    }
+
+    @Override
+    @NotInlined
+    public void event(Event event) {
+        if (event instanceof Event.EventsLost loss) {
+            begin(Math.max(loss.time(), cutAt));
+            writeLoss(Math.max(loss.time(), cutAt), loss.count());
+            end(0);
+        } else if (begin(event.time())) {
+            EventCodec.write(tasks.fields, event);
+            end(1);
+        }
+    }
+
+    /** Ends any slice, and hands over the block so far, if there is one. */
     void flush() {
+        endSlice();
         if (state == IN_EVENT) {
             dropBlock();
         }
         if (state == NO_BLOCK && lossesToRepeat > 0) {
-            begin(out.time);
+            begin(time());
             state = READY;
         }
         if (state == READY) {
@@ -262,31 +221,56 @@ final class DetailEncoder implements EventSink {
 
     /** The time of the latest event, or 0. */
     long time() {
-        return out.time;
+        latest = Math.max(latest, tasks.fields.time);
+        return latest;
     }
 
-    private Slot begin(long time, Source source) {
-        begin(time);
-        return slot(source);
-    }
-
-    private Slot slot(Source source) {
-        return source.writerState instanceof Slot slot && slot.token == forecast.token ? slot : introduce(source);
-    }
-
-    private void begin(long time) {
+    /** Returns false if the event is to be left out, and counts it. */
+    @NotInlined
+    private boolean begin(long time) {
+        if (time < cutAt) {
+            lost++;
+            return false;
+        }
+        tasks.forbidBrief();
+        latest = Math.max(time(), time);
         if (state != READY) {
             openBlock(time);
         }
         state = IN_EVENT;
+        earliestInBlock = Math.min(earliestInBlock, time);
+        if (!inSlice) {
+            tasks.beginInOrder();
+        } else if (!sliceMarked) {
+            markSlice(time);
+        }
+        return true;
     }
 
+    @NotInlined
     private void end(int events) {
         state = READY;
         eventsInBlock += events;
-        if (out.size() >= blockBytes) {
+        int bytes = tasks.fields.block.size();
+        if (!inSlice && isBlockFull()) {
             seal();
+        } else if (bytes >= CUT_BYTES || tasks.fields.weight() >= CUT_WEIGHT || eventsInBlock >= CUT_EVENTS) {
+            cutAt = time();
+            sliceStart = cutAt;
+            seal();
+        } else {
+            tasks.allowBrief(inSlice ? BRIEF_BITS : Math.min(BRIEF_BITS, (blockBytes - bytes) * Byte.SIZE));
         }
+    }
+
+    private boolean isBlockFull() {
+        return tasks.fields.block.size() >= blockBytes || tasks.fields.weight() >= MAX_WEIGHT;
+    }
+
+    @NotInlined
+    private void markSlice(long time) {
+        tasks.beginSlice(sliceStart == 0 ? time : Math.min(sliceStart, time));
+        sliceMarked = true;
     }
 
     @NotInlined
@@ -295,33 +279,39 @@ final class DetailEncoder implements EventSink {
             dropBlock();
         }
         state = IN_EVENT;
-        firstTime = time;
+        earliestInBlock = time;
         if (restart) {
             if (bytesSinceRestart > 0) {
-                out = new FieldWriter();
-                forecast = new Forecast();
+                tasks = new TaskWriter();
                 bytesSinceRestart = 0;
             }
-            out.restartAt(time);
+            tasks.fields.restartAt(time);
         }
         if (lossesToRepeat > 0) {
-            general(new Event.EventsLost(time, lossesToRepeat));
-            lossesInBlock = lossesToRepeat;
+            if (inSlice) {
+                markSlice(time);
+            }
+            writeLoss(time, lossesToRepeat);
             lossesToRepeat = 0;
         }
     }
 
+    private void writeLoss(long time, long count) {
+        EventCodec.write(tasks.fields, new Event.EventsLost(time, count));
+        lossesInBlock += count;
+    }
+
     @NotInlined
     private void seal() {
+        tasks.forbidBrief();
         state = IN_EVENT;
-        out.bits(Forecast.END_OF_BLOCK, 2 * Forecast.OPERATION_BITS);
-        byte[] bytes = out.seal(restart ? BlockLayout.RESTART : BlockLayout.DATA);
-        if (!output.offer(new DetailBlock(bytes, firstTime, out.time))) {
+        byte[] bytes = tasks.seal(restart ? BlockLayout.RESTART : BlockLayout.DATA);
+        if (!output.offer(new DetailBlock(bytes, earliestInBlock, time()))) {
             dropBlock();
             return;
         }
         bytesSinceRestart += bytes.length;
-        restart = bytesSinceRestart >= stretchBytes || out.weight() >= MAX_WEIGHT;
+        restart = bytesSinceRestart >= stretchBytes || tasks.fields.weight() >= MAX_WEIGHT;
         closeBlock();
     }
 
@@ -337,76 +327,7 @@ final class DetailEncoder implements EventSink {
     private void closeBlock() {
         eventsInBlock = 0;
         lossesInBlock = 0;
+        sliceMarked = false;
         state = NO_BLOCK;
-    }
-
-    private void general(Event event) {
-        out.bits(Forecast.GENERAL_EVENT, 2 * Forecast.OPERATION_BITS);
-        EventCodec.write(out, event);
-    }
-
-    @NotInlined
-    private Slot introduce(Source source) {
-        out.bits(Forecast.NEW_SOURCE, 2 * Forecast.OPERATION_BITS);
-        out.pool(source.pool());
-        out.text(source.thread());
-        out.addEntry();
-        Slot slot = forecast.newSlot(source.pool());
-        source.writerState = slot;
-        return slot;
-    }
-
-    private void head(int operation, int operationBits, Slot slot, boolean asForecast, long time) {
-        out.amountAfter(prefix(operation, operationBits, slot, asForecast), prefixBits(operationBits), time - out.time);
-        out.time = time;
-    }
-
-    private static long prefix(int operation, int operationBits, Slot slot, boolean asForecast) {
-        return ((long) slot.number << 1 | (asForecast ? 1 : 0)) << operationBits | operation;
-    }
-
-    private int prefixBits(int operationBits) {
-        return operationBits + 1 + forecast.slotBits;
-    }
-
-    private boolean isLikelySubmission(Slot slot, long task, long parent, TaskKind kind, @Nullable String trace) {
-        return task == out.lastTask + 1 && parent == slot.parent && slot.submitted.are(kind, trace);
-    }
-
-    @NotInlined
-    private void submission(Slot slot, long task, long parent, TaskKind kind, @Nullable String trace) {
-        task(task, out.lastTask + 1);
-        task(parent, slot.parent);
-        slot.parent = parent;
-        labels(slot.submitted, kind, trace);
-    }
-
-    /** The id, as its distance from the likely one. No task, and the first after none, would be far from that. */
-    @NotInlined
-    private void task(long task, long likely) {
-        if (out.flag(task != likely) && out.flag(task != Task.NONE)) {
-            out.signedAmount(task - (likely > 1 ? likely : out.lastTask));
-        }
-    }
-
-    @SuppressWarnings("ReferenceEquality")
-    @NotInlined
-    private void labels(Labels likely, TaskKind kind, @Nullable String trace) {
-        if (out.flag(kind != likely.kind)) {
-            out.kind(kind);
-        }
-        if (out.flag(!Objects.equals(trace, likely.trace))) {
-            out.literal(trace);
-        }
-        likely.set(kind, trace);
-    }
-
-    /** The shorter of the duration itself and its distance from the likely one. */
-    @NotInlined
-    private void duration(long micros, long likely) {
-        if (out.flag(micros != likely)) {
-            boolean relative = out.flag(Math.abs(micros - likely) < Math.abs(micros));
-            out.signedAmount(relative ? micros - likely : micros);
-        }
     }
 }

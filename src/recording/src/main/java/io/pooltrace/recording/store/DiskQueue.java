@@ -17,21 +17,27 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * What waits for the disk. It is the only state that the recorder's thread and the disk thread share, and its lock is
- * never held over I/O. Its memory is bounded: when it is full, blocks are refused, each series' windows merge into
- * one, and a summary with a key still replaces its predecessor.
+ * never held over I/O. Everything in it is capped in bytes, each sort of summary on a shelf of its own. When it is
+ * full, blocks are refused, each series' windows merge into one, and a summary with a key still replaces its
+ * predecessor.
  */
 final class DiskQueue implements DetailBlock.Output {
-    private static final int MAX_BLOCK_BYTES = 4 << 20;
+    private static final long MIN_CAP_BYTES = 4 << 20;
+    private static final long MAX_CAP_BYTES = 32 << 20;
+    private static final int PARTS_OF_HEAP = 64;
     private static final int BLOCK_OVERHEAD_BYTES = 64;
 
     /** Less than this waits for the next flush, since waking a thread costs as much as writing a block. */
     private static final int WAKING_BYTES = 256 << 10;
 
     private static final int MAX_WINDOW_BYTES = 3 << 20;
-    private static final int MAX_ON_A_SHELF = 2048;
+    private static final int SHELF_BYTES = 1 << 20;
     private static final int MAX_KEPT_SPANS = 256;
 
     private final Thread consumer;
+
+    /** For blocks, and again for each sort of summary that holds totals. */
+    private final long capBytes;
 
     /** Linked, since an {@code ArrayDeque} that fails to grow forgets what it holds. */
     private final Queue<DetailBlock> blocks = new ConcurrentLinkedQueue<>();
@@ -41,20 +47,25 @@ final class DiskQueue implements DetailBlock.Output {
     private boolean refused;
 
     private final Map<Object, Summary> summaries = new LinkedHashMap<>();
-    private final Map<Object, Integer> shelves = new HashMap<>();
-    private long windowBytes;
+    private final Map<Object, Long> bytesOnShelves = new HashMap<>();
 
     /** Replaced, never changed. Earliest first. */
     private List<KeptSpan> keptSpans = new ArrayList<>();
 
-    DiskQueue(Thread consumer) {
+    DiskQueue(Thread consumer, long capBytes) {
         this.consumer = consumer;
+        this.capBytes = capBytes;
+    }
+
+    /** Enough for a flood while the disk thread waits for a core, yet little of the application's heap. */
+    static long capFor(long maxHeapBytes) {
+        return Math.max(MIN_CAP_BYTES, Math.min(MAX_CAP_BYTES, maxHeapBytes / PARTS_OF_HEAP));
     }
 
     @Override
     public boolean offer(DetailBlock block) {
         synchronized (this) {
-            if (blockBytes >= MAX_BLOCK_BYTES && bounded) {
+            if (blockBytes >= capBytes && bounded) {
                 refused = true;
                 return false;
             }
@@ -88,28 +99,29 @@ final class DiskQueue implements DetailBlock.Output {
 
     synchronized void add(Summary summary) {
         Object key = SummaryCodec.keyOf(summary);
+        Object shelf = SummaryCodec.shelfOf(summary);
         if (key != null) {
-            summaries.put(key, summary);
-        } else if (summary instanceof Window window) {
-            addWindow(window);
-        } else {
-            Object shelf = SummaryCodec.shelfOf(summary);
-            int waiting = shelves.getOrDefault(shelf, 0);
-            if (waiting < MAX_ON_A_SHELF) {
-                shelves.put(shelf, waiting + 1);
-                summaries.put(new Object(), summary);
-            }
+            refused |= !put(key, summary, shelf, capBytes);
+        } else if (!(summary instanceof Window window)) {
+            put(new Object(), summary, shelf, SHELF_BYTES);
+        } else if (!put(new Object(), window, shelf, MAX_WINDOW_BYTES)) {
+            Object series = List.of(Window.class, window.series());
+            Window merged = summaries.get(series) instanceof Window earlier ? Windows.merge(earlier, window) : window;
+            refused |= !put(series, merged, "merged windows", capBytes);
         }
     }
 
-    private void addWindow(Window window) {
-        if (windowBytes < MAX_WINDOW_BYTES) {
-            windowBytes += SummaryCodec.heapBytes(window);
-            summaries.put(new Object(), window);
-        } else {
-            Object key = List.of(Window.class, window.series());
-            summaries.put(key, summaries.get(key) instanceof Window earlier ? Windows.merge(earlier, window) : window);
+    /** Returns false if the shelf is full and this would add to it. */
+    private boolean put(Object key, Summary summary, Object shelf, long shelfBytes) {
+        Summary replaced = summaries.get(key);
+        long added = HeldBytes.of(summary) - (replaced == null ? 0 : HeldBytes.of(replaced));
+        long held = bytesOnShelves.getOrDefault(shelf, 0L);
+        if (added > 0 && held >= shelfBytes) {
+            return false;
         }
+        bytesOnShelves.put(shelf, held + added);
+        summaries.put(key, summary);
+        return true;
     }
 
     synchronized boolean hasSummaries() {
@@ -122,8 +134,7 @@ final class DiskQueue implements DetailBlock.Output {
             target.add(summary);
         }
         summaries.clear();
-        shelves.clear();
-        windowBytes = 0;
+        bytesOnShelves.clear();
     }
 
     /** One that begins within the latest extends it. */

@@ -30,7 +30,7 @@ final class DiskThread extends Thread {
     private final Header header;
     private final BooleanSupplier channelsAllowed;
     private final Consumer<String> problems;
-    private final DiskQueue diskQueue = new DiskQueue(this);
+    private final DiskQueue diskQueue;
 
     /** The faults that have been told. Guarded by {@link #diskQueue}. */
     private int told;
@@ -55,12 +55,18 @@ final class DiskThread extends Thread {
     private boolean cleaningDue;
     private @Nullable Thread retention;
 
-    DiskThread(RunFolder folder, Header header, BooleanSupplier channelsAllowed, Consumer<String> problems) {
+    DiskThread(
+            RunFolder folder,
+            Header header,
+            long queueBytes,
+            BooleanSupplier channelsAllowed,
+            Consumer<String> problems) {
         super(null, null, "pooltrace-disk", 0, false);
         this.folder = folder;
         this.header = header;
         this.channelsAllowed = channelsAllowed;
         this.problems = problems;
+        diskQueue = new DiskQueue(this, queueBytes);
         segments = new SegmentFiles(folder, header, diskQueue);
         setDaemon(true);
         setContextClassLoader(null);
@@ -75,7 +81,8 @@ final class DiskThread extends Thread {
         if (diskQueue.hasSummaries() || diskQueue.peekBlock() != null) {
             LockSupport.unpark(this);
         }
-        if ((diskQueue.hasRefused() && !isTold(FAILED)) || (working && System.nanoTime() - workingSince > STALL_NANOS)) {
+        if ((diskQueue.hasRefused() && !isTold(FAILED))
+                || (working && System.nanoTime() - workingSince > STALL_NANOS)) {
             tellStall();
         }
     }

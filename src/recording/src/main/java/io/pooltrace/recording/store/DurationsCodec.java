@@ -3,7 +3,7 @@ package io.pooltrace.recording.store;
 import io.pooltrace.recording.Durations;
 
 /** Writes a few durations as exact values, and many as bucket numbers, each as its distance from the one before. */
-final class DurationsCodec {
+public final class DurationsCodec {
     private static final int MAX_BUCKET = Durations.bucketOf(Long.MAX_VALUE);
 
     private DurationsCodec() {}
@@ -32,7 +32,7 @@ final class DurationsCodec {
         }
     }
 
-    static Durations read(BitReader in) throws DamageException {
+    public static Durations read(BitReader in) throws DamageException {
         int size = in.numberUpTo(Math.min(MAX_BUCKET + 1, in.remainingBits()), "histogram");
         if (size == 0) {
             return Durations.EMPTY;

@@ -2,25 +2,18 @@ package io.pooltrace.recording.store;
 
 import static io.pooltrace.recording.store.FieldReader.required;
 
-import io.pooltrace.capture.model.ExitReason;
-import io.pooltrace.capture.model.Outcome;
-import io.pooltrace.capture.model.Removal;
-import io.pooltrace.capture.model.SpawnReason;
 import io.pooltrace.recording.Event;
 import io.pooltrace.recording.EventType;
 import io.pooltrace.recording.PoolInfo;
 import io.pooltrace.recording.Task;
 import org.jspecify.annotations.Nullable;
 
-/** The general form of an event, which predicts nothing. Rare events and milestones use it. */
+/** The general form of an event, which depends on no other. Rare events and milestones use it. */
 final class EventCodec {
-    private static final EventType[] TYPES = EventType.values();
-
     private EventCodec() {}
 
     static void write(FieldWriter out, Event event) {
-        out.choice(event.type());
-        out.time(event.time());
+        out.code(Codes.EVENT_TYPES, event.type());
         out.pool(event.pool());
         out.text(event.thread());
         writeTask(out, event.task());
@@ -28,24 +21,24 @@ final class EventCodec {
             out.text(created.worker());
             out.signedAmount(created.workers());
             out.signedAmount(created.limit());
-            out.choice(created.reason());
+            out.code(Codes.SPAWN_REASONS, created.reason());
         } else if (event instanceof Event.PoolChanged changed) {
             out.settings(changed.settings());
             out.text(changed.site());
             out.text(changed.how());
         } else if (event instanceof Event.WorkerExited exited) {
-            out.choice(exited.reason());
+            out.code(Codes.EXIT_REASONS, exited.reason());
             out.signedAmount(exited.idleMicros());
             out.signedAmount(exited.tasksRun());
             out.signedAmount(exited.workers());
             out.signedAmount(exited.core());
         } else if (event instanceof Event.TaskFinished finished) {
             out.signedAmount(finished.runMicros());
-            out.choice(finished.outcome());
+            out.code(Codes.OUTCOMES, finished.outcome());
             out.text(finished.exception());
             out.text(finished.message());
         } else if (event instanceof Event.TaskRemoved removed) {
-            out.choice(removed.removal());
+            out.code(Codes.REMOVALS, removed.removal());
         } else if (event instanceof Event.Notice notice) {
             out.flag(notice.warning());
             out.text(notice.text());
@@ -58,14 +51,21 @@ final class EventCodec {
         } else {
             out.signedAmount(((Event.TaskStarted) event).waitMicros());
         }
+        out.endRecord(Tags.EVENT, event.time());
     }
 
-    static Event read(FieldReader in) throws DamageException {
-        EventType type = in.oneOf(TYPES);
-        long time = in.time();
+    /** Reads the record that has been begun. Returns null if it has a type or a code from a later version. */
+    static @Nullable Event read(FieldReader in) throws DamageException {
+        EventType type = in.code(Codes.EVENT_TYPES);
+        Event event = in.isUnderstood() ? read(in, type) : null;
+        return in.isUnderstood() ? event : null;
+    }
+
+    private static Event read(FieldReader in, EventType type) throws DamageException {
+        long time = in.time;
         PoolInfo pool = in.optionalPool();
         String thread = in.optionalText();
-        Task task = readTask(in);
+        Task task = in.flag() ? in.group(() -> readTask(in)) : null;
         if (type == EventType.EVENTS_LOST) {
             return new Event.EventsLost(time, in.signedAmount());
         }
@@ -89,13 +89,13 @@ final class EventCodec {
                         type == EventType.CORE_THREAD_CREATED,
                         in.signedInt(),
                         in.signedInt(),
-                        in.oneOf(SpawnReason.values()));
+                        in.code(Codes.SPAWN_REASONS));
             case IDLE_WORKER_EXITED, WORKER_EXITED ->
                 new Event.WorkerExited(
                         time,
                         pool,
                         thread,
-                        in.oneOf(ExitReason.values()),
+                        in.code(Codes.EXIT_REASONS),
                         in.signedAmount(),
                         in.signedAmount(),
                         in.signedInt(),
@@ -110,10 +110,10 @@ final class EventCodec {
                         thread,
                         required(task),
                         in.signedAmount(),
-                        in.oneOf(Outcome.values()),
+                        in.code(Codes.OUTCOMES),
                         in.optionalText(),
                         in.optionalText());
-            case TASK_REMOVED -> new Event.TaskRemoved(time, pool, thread, required(task), in.oneOf(Removal.values()));
+            case TASK_REMOVED -> new Event.TaskRemoved(time, pool, thread, required(task), in.code(Codes.REMOVALS));
             default ->
                 new Event.PoolChanged(time, type, pool, thread, in.settings(), in.optionalText(), in.optionalText());
         };
@@ -122,22 +122,19 @@ final class EventCodec {
     private static void writeTask(FieldWriter out, @Nullable Task task) {
         out.flag(task != null);
         if (task != null) {
-            out.signedAmount(task.id() - out.lastTask);
-            out.lastTask = Math.max(out.lastTask, task.id());
+            int start = out.position();
+            out.amount(task.id());
             if (out.flag(task.parent() != Task.NONE)) {
                 out.signedAmount(task.id() - task.parent());
             }
             out.kind(task.kind());
-            out.literal(task.trace());
+            TraceCodec.write(out, task.trace());
+            out.endGroup(start);
         }
     }
 
-    private static @Nullable Task readTask(FieldReader in) throws DamageException {
-        if (!in.flag()) {
-            return null;
-        }
-        long id = in.lastTask + in.signedAmount();
-        in.lastTask = Math.max(in.lastTask, id);
-        return new Task(id, in.flag() ? id - in.signedAmount() : Task.NONE, in.kind(), in.literal());
+    private static Task readTask(FieldReader in) throws DamageException {
+        long id = in.amount();
+        return new Task(id, in.flag() ? id - in.signedAmount() : Task.NONE, in.kind(), TraceCodec.read(in));
     }
 }

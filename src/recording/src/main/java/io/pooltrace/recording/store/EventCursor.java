@@ -34,7 +34,7 @@ public final class EventCursor implements AutoCloseable {
     private RunState state;
     private int newestNumber;
     private @Nullable PartReader reader;
-    private @Nullable DetailDecoder decoder;
+    private Format.@Nullable Events decoder;
 
     /** Each segment is read from its last restart point before {@code skipTo}. */
     EventCursor(Recording recording, List<Part> segments, Span span, long skipTo, boolean growing) {
@@ -57,7 +57,7 @@ public final class EventCursor implements AutoCloseable {
     public boolean next(EventSink sink) {
         while (decoder != null || openNext()) {
             PartReader current = Objects.requireNonNull(reader);
-            DetailDecoder events = Objects.requireNonNull(decoder);
+            Format.Events events = Objects.requireNonNull(decoder);
             try {
                 if (events.next(sink)) {
                     return true;
@@ -65,6 +65,10 @@ public final class EventCursor implements AutoCloseable {
                 if (events.isPastSpan()) {
                     close();
                     return false;
+                }
+                if (current.blocks().nextData()) {
+                    events.load(current.blocks().payload(), current.blocks().isRestart());
+                    continue;
                 }
                 if (growing && ahead.isEmpty() && !current.blocks().isComplete()) {
                     return false;
@@ -129,14 +133,10 @@ public final class EventCursor implements AutoCloseable {
 
     private void enqueue(Part segment) {
         if (segment.header().number() > newestNumber + 1) {
-            noteRotated(newestNumber + 1);
+            damage.noteRotation();
         }
         newestNumber = segment.header().number();
         ahead.add(segment);
-    }
-
-    private void noteRotated(int number) {
-        damage.add(RunFolder.segmentName(number) + " was rotated away before it could be read");
     }
 
     private boolean openNext() {
@@ -153,13 +153,15 @@ public final class EventCursor implements AutoCloseable {
     private boolean open(Part segment) {
         try {
             reader = PartReader.open(segment, skipTo);
-            decoder = new DetailDecoder(reader.blocks(), span);
+            decoder = reader.blocks().format().events(span);
             return true;
         } catch (IOException e) {
             if (segment.file().exists()) {
                 damage.add(segment.file(), e);
+            } else if (recording.stateOfFiles() == RunState.LIVE) {
+                damage.noteRotation();
             } else {
-                noteRotated(segment.header().number());
+                damage.add(segment.file().getName() + " is missing");
             }
             return false;
         }

@@ -1,7 +1,5 @@
 package io.pooltrace.recording.store;
 
-import static io.pooltrace.recording.store.SummaryCodec.readList;
-
 import io.pooltrace.recording.Evidence;
 import io.pooltrace.recording.Evidence.AbandonedWaiters;
 import io.pooltrace.recording.Evidence.AfterMain;
@@ -11,63 +9,65 @@ import io.pooltrace.recording.Evidence.FutureFailures;
 import io.pooltrace.recording.Evidence.JvmLoad;
 import io.pooltrace.recording.Evidence.LingeringPool;
 import io.pooltrace.recording.Evidence.Wait;
-import io.pooltrace.recording.Evidence.WaitKind;
 import io.pooltrace.recording.Evidence.WorkerGroup;
 import io.pooltrace.recording.Evidence.WorkerSample;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Writes and reads evidence. Each frame is spelled out once, so a stack that comes again takes a byte or two a frame. */
 final class EvidenceCodec {
-    private static final int WORKERS = 0;
-    private static final int FAILURES = 1;
-    private static final int CANCELLED = 2;
-    private static final int ABANDONED = 3;
-    private static final int AFTER_MAIN = 4;
-    private static final int JVM_LOAD = 5;
-
     private EvidenceCodec() {}
 
     static void write(FieldWriter out, Evidence evidence) {
-        out.time(evidence.time());
+        out.endRecord(writeFields(out, evidence), evidence.time());
+    }
+
+    /** Returns the tag. */
+    private static int writeFields(FieldWriter out, Evidence evidence) {
         if (evidence instanceof WorkerSample sample) {
-            out.number(WORKERS);
             writeSample(out, sample);
-        } else if (evidence instanceof FutureFailures failures) {
-            out.number(FAILURES);
+            return Tags.WORKER_SAMPLE;
+        }
+        if (evidence instanceof FutureFailures failures) {
             writeFailures(out, failures);
-        } else if (evidence instanceof CancelledTasks tasks) {
-            out.number(CANCELLED);
+            return Tags.FUTURE_FAILURES;
+        }
+        if (evidence instanceof CancelledTasks tasks) {
             out.pool(tasks.pool());
             writeSigned(out, tasks.depth(), tasks.inspected(), tasks.cancelled());
             out.text(tasks.type());
-        } else if (evidence instanceof AbandonedWaiters waiters) {
-            out.number(ABANDONED);
-            writeWaiters(out, waiters);
-        } else if (evidence instanceof AfterMain after) {
-            out.number(AFTER_MAIN);
-            writeAfterMain(out, after);
-        } else if (evidence instanceof JvmLoad load) {
-            out.number(JVM_LOAD);
-            writeSigned(out, load.time() - load.start(), load.gcPauses(), load.gcPauseMicros(), load.cpuMicros());
-            writeSigned(out, load.processors(), load.periods(), load.throttledPeriods(), load.throttledMicros());
+            return Tags.CANCELLED_TASKS;
         }
+        if (evidence instanceof AbandonedWaiters waiters) {
+            writeWaiters(out, waiters);
+            return Tags.ABANDONED_WAITERS;
+        }
+        if (evidence instanceof AfterMain after) {
+            writeAfterMain(out, after);
+            return Tags.AFTER_MAIN;
+        }
+        JvmLoad load = (JvmLoad) evidence;
+        writeSigned(out, load.time() - load.start(), load.gcPauses(), load.gcPauseMicros(), load.cpuMicros());
+        writeSigned(out, load.processors(), load.periods(), load.throttledPeriods(), load.throttledMicros());
+        return Tags.JVM_LOAD;
     }
 
-    static Evidence read(FieldReader in) throws DamageException {
-        long time = in.time();
-        return switch (in.numberUpTo(JVM_LOAD, "evidence")) {
-            case WORKERS -> readSample(in, time);
-            case FAILURES -> readFailures(in, time);
-            case CANCELLED ->
+    /** Reads the record that has been begun. Returns null if the tag is not that of any evidence. */
+    static @Nullable Evidence read(FieldReader in, int tag) throws DamageException {
+        long time = in.time;
+        return switch (tag) {
+            case Tags.WORKER_SAMPLE -> readSample(in, time);
+            case Tags.FUTURE_FAILURES -> readFailures(in, time);
+            case Tags.CANCELLED_TASKS ->
                 new CancelledTasks(time, in.pool(), in.signedInt(), in.signedInt(), in.signedInt(), in.text());
-            case ABANDONED -> readWaiters(in, time);
-            case AFTER_MAIN ->
+            case Tags.ABANDONED_WAITERS -> readWaiters(in, time);
+            case Tags.AFTER_MAIN ->
                 new AfterMain(
                         time - in.signedAmount(),
                         time,
-                        readList(in, () -> new LingeringPool(in.pool(), in.signedInt(), in.signedInt(), in.flag())),
-                        readList(in, in::text));
-            default ->
+                        in.groups(() -> new LingeringPool(in.pool(), in.signedInt(), in.signedInt(), in.flag())),
+                        in.texts());
+            case Tags.JVM_LOAD ->
                 new JvmLoad(
                         time - in.signedAmount(),
                         time,
@@ -78,6 +78,7 @@ final class EvidenceCodec {
                         in.signedAmount(),
                         in.signedAmount(),
                         in.signedAmount());
+            default -> null;
         };
     }
 
@@ -87,6 +88,7 @@ final class EvidenceCodec {
         writeSigned(out, sample.workers(), sample.idle(), sample.depth());
         out.number(sample.groups().size());
         for (WorkerGroup group : sample.groups()) {
+            int start = out.position();
             out.signedAmount(group.workers());
             out.text(group.frame());
             writeTexts(out, group.stack());
@@ -94,8 +96,9 @@ final class EvidenceCodec {
             out.signedAmount(group.task());
             out.kind(group.kind());
             writeSigned(out, group.shortestMicros(), group.longestMicros(), group.stillMicros(), group.cpuPercent());
-            out.choice(group.state());
+            out.code(Codes.THREAD_STATES, group.state());
             writeWait(out, group.waits());
+            out.endGroup(start);
         }
     }
 
@@ -107,14 +110,14 @@ final class EvidenceCodec {
                 in.signedInt(),
                 in.signedInt(),
                 in.signedInt(),
-                readList(in, () -> readGroup(in)));
+                in.groups(() -> readGroup(in)));
     }
 
     private static WorkerGroup readGroup(FieldReader in) throws DamageException {
         return new WorkerGroup(
                 in.signedInt(),
                 in.optionalText(),
-                readList(in, in::text),
+                in.texts(),
                 in.text(),
                 in.signedAmount(),
                 in.kind(),
@@ -122,12 +125,13 @@ final class EvidenceCodec {
                 in.signedAmount(),
                 in.signedAmount(),
                 in.signedInt(),
-                in.oneOf(Thread.State.values()),
-                readWait(in));
+                in.code(Codes.THREAD_STATES),
+                in.group(() -> readWait(in)));
     }
 
     private static void writeWait(FieldWriter out, Wait wait) {
-        out.choice(wait.kind());
+        int start = out.position();
+        out.code(Codes.WAIT_KINDS, wait.kind());
         out.flag(wait.timed());
         out.text(wait.on());
         out.text(wait.owner());
@@ -140,11 +144,12 @@ final class EvidenceCodec {
             out.flag(awaited.certain());
             out.text(awaited.type());
         }
+        out.endGroup(start);
     }
 
     private static Wait readWait(FieldReader in) throws DamageException {
         return new Wait(
-                in.oneOf(WaitKind.values()),
+                in.code(Codes.WAIT_KINDS),
                 in.flag(),
                 in.optionalText(),
                 in.optionalText(),
@@ -174,7 +179,7 @@ final class EvidenceCodec {
                 in.text(),
                 in.optionalText(),
                 in.optionalText(),
-                readList(in, in::text),
+                in.texts(),
                 in.flag(),
                 time - in.signedAmount(),
                 time - in.signedAmount(),
@@ -208,16 +213,18 @@ final class EvidenceCodec {
                 in.text(),
                 in.flag(),
                 in.optionalText(),
-                readList(in, in::text));
+                in.texts());
     }
 
     private static void writeAfterMain(FieldWriter out, AfterMain after) {
         out.signedAmount(after.time() - after.since());
         out.number(after.pools().size());
         for (LingeringPool pool : after.pools()) {
+            int start = out.position();
             out.pool(pool.pool());
             writeSigned(out, pool.workers(), pool.pending());
             out.flag(pool.timesOut());
+            out.endGroup(start);
         }
         writeTexts(out, after.otherThreads());
     }

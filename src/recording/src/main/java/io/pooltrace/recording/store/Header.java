@@ -12,7 +12,7 @@ import java.util.Arrays;
  * @param span for a segment, from its first event on; for a bundle, what it was cut to
  * @param state of the run as the part was begun
  */
-record Header(int role, RunInfo info, long maxBytes, int number, Span span, RunState state) {
+public record Header(int role, RunInfo info, long maxBytes, int number, Span span, RunState state) {
     static final int SUMMARIES = 0;
     static final int SEGMENT = 1;
 
@@ -47,15 +47,16 @@ record Header(int role, RunInfo info, long maxBytes, int number, Span span, RunS
         out.number(number);
         out.amount(span.from());
         out.amount(span.to());
-        out.choice(state);
-        byte[] block = out.seal(BlockLayout.HEADER);
+        out.code(Codes.RUN_STATES, state);
+        out.endRecord(Tags.HEADER, 0);
+        byte[] block = out.sealBlock(BlockLayout.HEADER);
         byte[] bytes = Arrays.copyOf(BlockLayout.MAGIC, BlockLayout.MAGIC.length + block.length);
         System.arraycopy(block, 0, bytes, BlockLayout.MAGIC.length, block.length);
         return bytes;
     }
 
     static Header decode(FieldReader in) throws DamageException {
-        int role = in.numberUpTo(BUNDLE_END, "header");
+        int role = in.numberUpTo(Integer.MAX_VALUE, "header");
         RunInfo info = new RunInfo(
                 in.amount(),
                 in.text(),
@@ -66,12 +67,16 @@ record Header(int role, RunInfo info, long maxBytes, int number, Span span, RunS
                 in.text(),
                 in.signedInt(),
                 in.flag());
-        return new Header(
+        Header header = new Header(
                 role,
                 info,
                 in.amount(),
                 in.numberUpTo(Integer.MAX_VALUE - 1, "header"),
                 new Span(in.amount(), in.amount()),
-                in.oneOf(RunState.values()));
+                in.code(Codes.RUN_STATES));
+        if (!in.isUnderstood()) {
+            throw DamageException.invalid("header");
+        }
+        return header;
     }
 }

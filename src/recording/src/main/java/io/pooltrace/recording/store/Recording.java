@@ -217,6 +217,11 @@ public final class Recording {
         return damage.lines();
     }
 
+    /** Whether a live run rotated some events away before they could be read, which is no damage. Ask after reading. */
+    public boolean rotatedWhileRead() {
+        return damage.hasRotated();
+    }
+
     /** What explains a last part with no trailer. Nothing does in a file that was taken out of its folder. */
     RunState stateOfFiles() {
         return path.toFile().isFile() ? RunState.EXITED : state;

@@ -1,12 +1,11 @@
 package io.pooltrace.recording.store;
 
-import io.pooltrace.recording.Burst;
+import io.pooltrace.capture.model.Removal;
 import io.pooltrace.recording.Counter;
 import io.pooltrace.recording.Event;
 import io.pooltrace.recording.EventSink;
 import io.pooltrace.recording.EventType;
 import io.pooltrace.recording.Rejection;
-import io.pooltrace.recording.Relay;
 import io.pooltrace.recording.RunInfo;
 import io.pooltrace.recording.Source;
 import io.pooltrace.recording.Span;
@@ -43,13 +42,20 @@ public final class RecordingWriter implements EventSink {
      */
     public RecordingWriter(
             Path dir, RunInfo info, long maxBytes, BooleanSupplier channelsAllowed, Consumer<String> problems) {
-        this(new RunFolder(dir, info), info, maxBytes, channelsAllowed, problems);
+        this(
+                new RunFolder(dir, info),
+                info,
+                maxBytes,
+                DiskQueue.capFor(Runtime.getRuntime().maxMemory()),
+                channelsAllowed,
+                problems);
     }
 
     RecordingWriter(
             RunFolder runFolder,
             RunInfo info,
             long maxBytes,
+            long queueBytes,
             BooleanSupplier channelsAllowed,
             Consumer<String> problems) {
         folder = runFolder.file().toPath();
@@ -57,6 +63,7 @@ public final class RecordingWriter implements EventSink {
         disk = new DiskThread(
                 runFolder,
                 new Header(Header.SUMMARIES, info, maxBytes, 0, Span.ALL, RunState.LIVE),
+                queueBytes,
                 channelsAllowed,
                 problems);
         diskQueue = disk.diskQueue();
@@ -82,11 +89,6 @@ public final class RecordingWriter implements EventSink {
     }
 
     @Override
-    public void enqueued(Burst burst) {
-        encoder.enqueued(burst);
-    }
-
-    @Override
     public void rejected(
             long time, Source source, long task, long parent, TaskKind kind, @Nullable String trace, Rejection state) {
         encoder.rejected(time, source, task, parent, kind, trace, state);
@@ -103,8 +105,30 @@ public final class RecordingWriter implements EventSink {
     }
 
     @Override
-    public void relayed(Relay relay) {
-        encoder.relayed(relay);
+    public void removed(long time, Source source, long task, TaskKind kind, @Nullable String trace, Removal removal) {
+        encoder.removed(time, source, task, kind, trace, removal);
+    }
+
+    /**
+     * Until {@link #endSlice}, events come thread by thread: each thread's in time order, and the rare ones as one more
+     * such sequence. None may be earlier than an event from before the slice. Outside a slice, all come in time order.
+     *
+     * <p>A slice that an error left open goes on here, and ends at {@link #flush}.
+     */
+    public void beginSlice() {
+        encoder.beginSlice();
+    }
+
+    public void endSlice() {
+        encoder.endSlice();
+    }
+
+    /**
+     * About how many events a slice should hold. It may hold far more, up to 3 MB or nearly a million events. Past
+     * that, those that are earlier than the latest so far count as lost.
+     */
+    public int sliceEvents() {
+        return encoder.sliceEvents();
     }
 
     /** The summary and its lists must not change afterwards, since another thread encodes them. */

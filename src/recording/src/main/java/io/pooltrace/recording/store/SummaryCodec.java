@@ -2,6 +2,7 @@ package io.pooltrace.recording.store;
 
 import io.pooltrace.recording.Counter;
 import io.pooltrace.recording.Counts;
+import io.pooltrace.recording.Event;
 import io.pooltrace.recording.Evidence;
 import io.pooltrace.recording.Gauges;
 import io.pooltrace.recording.PoolInfo;
@@ -14,7 +15,6 @@ import io.pooltrace.recording.Summary.Milestone;
 import io.pooltrace.recording.Summary.PoolStatus;
 import io.pooltrace.recording.Summary.RunEnd;
 import io.pooltrace.recording.Summary.Window;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -27,21 +27,8 @@ import org.jspecify.annotations.Nullable;
  * latest are kept on a {@link #shelfOf shelf}. An instance serves from one restart point to the next.
  */
 final class SummaryCodec {
-    static final int END_OF_BLOCK = 0;
-    private static final int STATUS = 1;
-    private static final int WINDOW = 2;
-    private static final int MILESTONE = 3;
-    private static final int RUN_END = 4;
-    private static final int EVIDENCE = 5;
-
-    private static final Counter[] COUNTERS = Counter.values();
-    private static final int MAX_LIST = 1 << 16;
-
-    /** What was last written of a series. */
+    /** What was last written in a status of a series. */
     private static final class Series {
-        @Nullable
-        Settings settings;
-
         Counts totals = Counts.ZERO;
         long created;
     }
@@ -83,49 +70,55 @@ final class SummaryCodec {
 
     void write(FieldWriter out, Summary summary) {
         if (summary instanceof PoolStatus status) {
-            out.number(STATUS);
             writeStatus(out, status);
+            out.endRecord(Tags.STATUS, status.time());
         } else if (summary instanceof Window window) {
-            out.number(WINDOW);
             writeWindow(out, window);
+            out.endRecord(Tags.WINDOW, window.time());
         } else if (summary instanceof Milestone milestone) {
-            out.number(MILESTONE);
             EventCodec.write(out, milestone.event());
         } else if (summary instanceof RunEnd end) {
-            out.number(RUN_END);
-            out.time(end.time());
-            out.choice(end.ending());
-        } else if (summary instanceof Evidence evidence) {
-            out.number(EVIDENCE);
-            EvidenceCodec.write(out, evidence);
+            out.code(Codes.ENDINGS, end.ending());
+            out.endRecord(Tags.RUN_END, end.time());
         } else {
-            throw new IllegalArgumentException("no encoding for " + summary.getClass());
+            EvidenceCodec.write(out, (Evidence) summary);
         }
     }
 
-    /** Returns null at the end of the block. */
+    /** Returns the next summary that this version understands, or null at the end of the block. */
     @Nullable
     Summary read(FieldReader in) throws DamageException {
-        return switch (in.numberUpTo(Integer.MAX_VALUE, "summary")) {
-            case END_OF_BLOCK -> null;
-            case STATUS -> readStatus(in);
-            case WINDOW -> readWindow(in);
-            case MILESTONE -> new Milestone(EventCodec.read(in));
-            case RUN_END -> new RunEnd(in.time(), in.oneOf(Summary.Ending.values()));
-            case EVIDENCE -> EvidenceCodec.read(in);
-            default -> throw DamageException.invalid("summary");
+        for (int tag = in.beginRecord(); tag != Tags.END; tag = in.beginRecord()) {
+            Summary summary = readFields(in, tag);
+            in.endRecord();
+            if (summary != null && in.isUnderstood()) {
+                return summary;
+            }
+        }
+        return null;
+    }
+
+    private @Nullable Summary readFields(FieldReader in, int tag) throws DamageException {
+        return switch (tag) {
+            case Tags.STATUS -> readStatus(in);
+            case Tags.WINDOW -> readWindow(in);
+            case Tags.EVENT -> {
+                Event event = EventCodec.read(in);
+                yield event == null ? null : new Milestone(event);
+            }
+            case Tags.RUN_END -> new RunEnd(in.time, in.code(Codes.ENDINGS));
+            default -> EvidenceCodec.read(in, tag);
         };
     }
 
     private void writeStatus(FieldWriter out, PoolStatus status) {
-        out.time(status.time());
         out.pool(status.pool());
         Series last = series(out, status.pool().series());
         if (out.flag(status.created() != last.created)) {
             out.signedAmount(status.time() - status.created());
             last.created = status.created();
         }
-        writeSettings(out, last, status.settings());
+        out.settings(status.settings());
         out.signedNumber(status.live());
         writeGauges(out, status.gauges());
         writeCounts(out, status.totals().minus(last.totals));
@@ -133,24 +126,23 @@ final class SummaryCodec {
     }
 
     private PoolStatus readStatus(FieldReader in) throws DamageException {
-        long time = in.time();
+        long time = in.time;
         PoolInfo pool = in.pool();
         Series last = series(in, pool.series());
         if (in.flag()) {
             last.created = time - in.signedAmount();
         }
-        Settings settings = readSettings(in, last);
+        Settings settings = in.settings();
         int live = (int) in.signedNumber();
         Gauges gauges = readGauges(in);
         last.totals = last.totals.plus(readCounts(in));
         return new PoolStatus(time, pool, last.created, settings, live, gauges, last.totals);
     }
 
-    private void writeWindow(FieldWriter out, Window window) {
-        out.time(window.time());
+    private static void writeWindow(FieldWriter out, Window window) {
         out.signedAmount(window.time() - window.start());
         out.signedAmount(window.series());
-        writeSettings(out, series(out, window.series()), window.settings());
+        out.settings(window.settings());
         writeCounts(out, window.counts());
         writeGauges(out, window.last());
         writeGauges(out, window.peak());
@@ -160,30 +152,36 @@ final class SummaryCodec {
         DurationsCodec.write(out, window.runs());
         out.number(window.kinds().size());
         for (KindLoad load : window.kinds()) {
+            int start = out.position();
             out.kind(load.kind());
             writeAmounts(out, load.submitted(), load.rejected(), load.finished(), load.failed());
             writeAmounts(out, load.waitMicros(), load.maxWaitMicros(), load.runMicros(), load.maxRunMicros());
+            out.endGroup(start);
         }
         out.number(window.callerRuns().size());
         for (CallerRuns runs : window.callerRuns()) {
+            int start = out.position();
             out.text(runs.threads());
             writeAmounts(out, runs.workerOf(), runs.tasks(), runs.micros(), runs.maxMicros());
+            out.endGroup(start);
         }
         out.number(window.children().size());
         for (ChildLoad load : window.children()) {
+            int start = out.position();
             writeAmounts(out, load.series(), load.tasks(), load.waitMicros());
+            out.endGroup(start);
         }
     }
 
-    private Window readWindow(FieldReader in) throws DamageException {
-        long time = in.time();
+    private static Window readWindow(FieldReader in) throws DamageException {
+        long time = in.time;
         long start = time - in.signedAmount();
         int id = in.signedInt();
         return new Window(
                 start,
                 time,
                 id,
-                readSettings(in, series(in, id)),
+                in.settings(),
                 readCounts(in),
                 readGauges(in),
                 readGauges(in),
@@ -191,32 +189,18 @@ final class SummaryCodec {
                 in.signedAmount(),
                 DurationsCodec.read(in),
                 DurationsCodec.read(in),
-                readList(
-                        in,
-                        () -> new KindLoad(
-                                in.kind(),
-                                in.amount(),
-                                in.amount(),
-                                in.amount(),
-                                in.amount(),
-                                in.amount(),
-                                in.amount(),
-                                in.amount(),
-                                in.amount())),
-                readList(in, () -> new CallerRuns(in.text(), (int) in.amount(), in.amount(), in.amount(), in.amount())),
-                readList(in, () -> new ChildLoad((int) in.amount(), in.amount(), in.amount())));
-    }
-
-    interface Entry<T> {
-        T read() throws DamageException;
-    }
-
-    static <T> List<T> readList(FieldReader in, Entry<T> entry) throws DamageException {
-        List<T> list = new ArrayList<>();
-        for (int left = in.numberUpTo(MAX_LIST, "list"); left > 0; left--) {
-            list.add(entry.read());
-        }
-        return List.copyOf(list);
+                in.groups(() -> new KindLoad(
+                        in.kind(),
+                        in.amount(),
+                        in.amount(),
+                        in.amount(),
+                        in.amount(),
+                        in.amount(),
+                        in.amount(),
+                        in.amount(),
+                        in.amount())),
+                in.groups(() -> new CallerRuns(in.text(), (int) in.amount(), in.amount(), in.amount(), in.amount())),
+                in.groups(() -> new ChildLoad((int) in.amount(), in.amount(), in.amount())));
     }
 
     private static void writeAmounts(FieldWriter out, long... amounts) {
@@ -227,37 +211,16 @@ final class SummaryCodec {
 
     private Series series(FieldWriter out, int id) {
         if (series.putIfAbsent(id, new Series()) == null) {
-            out.addEntry();
+            out.addWeight(FieldWriter.ENTRY_WEIGHT);
         }
         return Objects.requireNonNull(series.get(id));
     }
 
     private Series series(FieldReader in, int id) throws DamageException {
         if (series.putIfAbsent(id, new Series()) == null) {
-            in.addEntry();
+            in.addWeight(FieldWriter.ENTRY_WEIGHT);
         }
         return Objects.requireNonNull(series.get(id));
-    }
-
-    /** Compares by hand, since a record's own equals spins classes at its first use. */
-    private static void writeSettings(FieldWriter out, Series series, Settings settings) {
-        Settings last = series.settings;
-        if (out.flag(last == null
-                || last.core() != settings.core()
-                || last.max() != settings.max()
-                || last.keepAliveMicros() != settings.keepAliveMicros()
-                || last.coreTimesOut() != settings.coreTimesOut()
-                || !last.policy().equals(settings.policy()))) {
-            out.settings(settings);
-            series.settings = settings;
-        }
-    }
-
-    private static Settings readSettings(FieldReader in, Series series) throws DamageException {
-        if (in.flag()) {
-            series.settings = in.settings();
-        }
-        return FieldReader.required(series.settings);
     }
 
     private static void writeGauges(FieldWriter out, Gauges gauges) {
@@ -268,26 +231,30 @@ final class SummaryCodec {
         return new Gauges((int) in.amount(), (int) in.amount(), (int) in.amount());
     }
 
-    /** Each counter that is not zero, after its distance from the one before. */
+    /** Each counter that is not zero, after the distance of its code from the one before. */
     private static void writeCounts(FieldWriter out, Counts counts) {
+        List<Counter> counters = Codes.COUNTERS.constants();
         int previous = -1;
-        for (int i = 0; i < COUNTERS.length; i++) {
-            if (counts.get(COUNTERS[i]) != 0) {
+        for (int i = 0; i < counters.size(); i++) {
+            if (counts.get(counters.get(i)) != 0) {
                 out.number(i - previous);
-                out.signedAmount(counts.get(COUNTERS[i]));
+                out.signedAmount(counts.get(counters.get(i)));
                 previous = i;
             }
         }
         out.number(0);
     }
 
-    private static Counts readCounts(FieldReader in) throws DamageException {
-        long[] values = new long[COUNTERS.length];
-        int index = -1;
-        int step;
-        while ((step = in.numberUpTo(values.length - 1 - index, "counter")) > 0) {
-            index += step;
-            values[index] = in.signedAmount();
+    static Counts readCounts(FieldReader in) throws DamageException {
+        long[] values = new long[Counts.SIZE];
+        long code = -1;
+        for (long step = in.number(); step != 0; step = in.number()) {
+            code += step;
+            Counter counter = Codes.COUNTERS.constantOf(code);
+            long value = in.signedAmount();
+            if (counter != null) {
+                values[counter.ordinal()] = value;
+            }
         }
         return new Counts(values);
     }

@@ -7,23 +7,23 @@ import org.jspecify.annotations.Nullable;
 /** Reads the summaries of one part, superseded ones included. */
 final class SummaryDecoder {
     private final BlockReader blocks;
-    private SummaryCodec codec = new SummaryCodec();
+    private final Format.Summaries summaries;
     private boolean inBlock;
     private int lastBytes;
 
     SummaryDecoder(BlockReader blocks) {
         this.blocks = blocks;
+        summaries = blocks.format().summaries();
     }
 
     /** Returns null if no whole block is left. */
     @Nullable
     Summary next() throws IOException {
         while (inBlock || nextBlock()) {
-            FieldReader in = blocks.fields();
-            int before = in.remainingBits();
-            Summary summary = codec.read(in);
+            int before = summaries.remainingBits();
+            Summary summary = summaries.next();
             if (summary != null) {
-                lastBytes = (before - in.remainingBits()) / Byte.SIZE + 1;
+                lastBytes = (before - summaries.remainingBits()) / Byte.SIZE + 1;
                 return summary;
             }
             inBlock = false;
@@ -38,8 +38,8 @@ final class SummaryDecoder {
 
     private boolean nextBlock() throws IOException {
         inBlock = blocks.nextData();
-        if (inBlock && blocks.isRestart()) {
-            codec = new SummaryCodec();
+        if (inBlock) {
+            summaries.load(blocks.payload(), blocks.isRestart());
         }
         return inBlock;
     }

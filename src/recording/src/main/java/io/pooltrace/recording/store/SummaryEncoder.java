@@ -26,13 +26,12 @@ final class SummaryEncoder {
     }
 
     boolean isFull() {
-        return out.size() >= BLOCK_BYTES;
+        return out.block.size() >= BLOCK_BYTES;
     }
 
     /** Returns what was added since the last call, which must be something. */
     byte[] seal() {
-        out.number(SummaryCodec.END_OF_BLOCK);
-        byte[] block = out.seal(bytesSinceRestart == 0 ? BlockLayout.RESTART : BlockLayout.DATA);
+        byte[] block = out.sealBlock(bytesSinceRestart == 0 ? BlockLayout.RESTART : BlockLayout.DATA);
         empty = true;
         bytesSinceRestart += block.length;
         if (bytesSinceRestart >= STRETCH_BYTES || out.weight() >= MAX_WEIGHT) {

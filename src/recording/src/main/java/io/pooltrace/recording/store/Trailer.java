@@ -16,7 +16,7 @@ record Trailer(long time, RunState state, boolean eventful, int lastSegment) {
     byte[] encode() {
         BitWriter out = new BitWriter();
         out.low(time, Long.SIZE);
-        out.bits(state.ordinal(), STATE_BITS);
+        out.bits(Codes.RUN_STATES.codeOf(state), STATE_BITS);
         out.flag(eventful);
         out.low(lastSegment, Integer.SIZE);
         return out.seal(BlockLayout.TRAILER);
@@ -24,7 +24,7 @@ record Trailer(long time, RunState state, boolean eventful, int lastSegment) {
 
     static Trailer decode(BitReader in) throws DamageException {
         long time = in.low(Long.SIZE);
-        RunState state = RunState.values()[(int) in.bits(STATE_BITS)];
+        RunState state = Codes.RUN_STATES.constants().get((int) in.bits(STATE_BITS));
         return new Trailer(time, state, in.flag(), (int) in.low(Integer.SIZE));
     }
 }

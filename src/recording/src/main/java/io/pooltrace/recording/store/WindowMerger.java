@@ -14,6 +14,9 @@ final class WindowMerger {
     /** Past this much heap, unfinished windows are held encoded, which is slower and some twenty times smaller. */
     private static final long MAX_HEAP_BYTES = 2 << 20;
 
+    /** Past this much of those, further windows are left unmerged until the next compaction. */
+    private static final long MAX_ENCODED_BYTES = 8 << 20;
+
     interface Output {
         void write(Summary summary) throws IOException;
     }
@@ -26,6 +29,7 @@ final class WindowMerger {
     private final Map<Integer, Unfinished> bySeries = new LinkedHashMap<>();
     private long latestPeriod = Long.MIN_VALUE;
     private long heapBytes;
+    private long encodedBytes;
 
     WindowMerger(Tiers tiers, Output output) {
         this.tiers = tiers;
@@ -50,7 +54,7 @@ final class WindowMerger {
                 output.write(take(earlier));
             }
         }
-        if (merges) {
+        if (merges && encodedBytes < MAX_ENCODED_BYTES) {
             bySeries.put(window.series(), hold(tier, period, merged));
         } else {
             output.write(window);
@@ -71,8 +75,10 @@ final class WindowMerger {
         }
         FieldWriter out = new FieldWriter();
         new SummaryCodec().write(out, window);
-        out.low(0, BitReader.SLACK_BYTES * Byte.SIZE);
-        return new Unfinished(tier, period, null, out.seal(BlockLayout.DATA));
+        out.block.low(0, BitReader.SLACK_BYTES * Byte.SIZE);
+        byte[] block = out.block.seal(BlockLayout.DATA);
+        encodedBytes += block.length;
+        return new Unfinished(tier, period, null, block);
     }
 
     private Window take(Unfinished unfinished) throws DamageException {
@@ -82,6 +88,7 @@ final class WindowMerger {
             return window;
         }
         byte[] block = Objects.requireNonNull(unfinished.encoded());
+        encodedBytes -= block.length;
         FieldReader in = new FieldReader();
         in.load(block, BlockLayout.HEAD_BYTES, block.length - BlockLayout.HEAD_BYTES - BitReader.SLACK_BYTES);
         return (Window) FieldReader.required(new SummaryCodec().read(in));

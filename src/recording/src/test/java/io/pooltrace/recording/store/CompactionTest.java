@@ -39,7 +39,7 @@ class CompactionTest {
     @TempDir
     Path dir;
 
-    private final DiskQueue diskQueue = new DiskQueue(new Thread());
+    private final DiskQueue diskQueue = new DiskQueue(new Thread(), 4 * MB);
     private final Random random = new Random(3);
     private RunFolder folder;
     private SummaryFile file;

@@ -76,10 +76,10 @@ class DamageTest {
     void aNewerFormatIsRefused() throws IOException {
         Path folder = record(10).path();
         for (File file : Runs.entries(folder.toFile())) {
-            Files.writeString(file.toPath(), "PTRACE\n\2 and whatever follows");
+            Files.writeString(file.toPath(), "PTRACE\n\3 and whatever follows");
         }
 
-        assertRefused(folder, "has format 2, which is newer");
+        assertRefused(folder, "has format 3, which is newer");
         assertRefused(folder.getParent(), "use a newer pooltrace");
     }
 
@@ -121,6 +121,16 @@ class DamageTest {
         Recording run = Recording.open(whole.path());
         assertThat(events(run)).isEqualTo(traffic.events);
         assertThat(run.damage()).singleElement().asString().startsWith("summaries.pts is missing");
+    }
+
+    @Test
+    void aSegmentThatVanishesFromAFinishedRunIsDamage() throws IOException {
+        Recording run = record(6000);
+        Files.delete(segment(run, 1));
+
+        assertThat(events(run)).isNotEmpty();
+        assertThat(run.damage()).containsExactly("detail-000001.ptr is missing");
+        assertThat(run.rotatedWhileRead()).isFalse();
     }
 
     @Test

@@ -76,7 +76,7 @@ class DiskFaultTest {
     }
 
     private RecordingWriter open(RunFolder folder) {
-        return new RecordingWriter(folder, info(START), 256 * MB, () -> true, problems::add);
+        return new RecordingWriter(folder, info(START), 256 * MB, MB, () -> true, problems::add);
     }
 
     private void submit(RecordingWriter writer, int count) {

@@ -17,6 +17,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.pooltrace.recording.Event;
 import io.pooltrace.recording.Summary.Window;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.io.RandomAccessFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -89,7 +90,7 @@ class RotationTest {
         Traffic traffic = new Traffic(writer, 1_000_000, 2).run(150_000);
         Recording run = exit(writer, traffic.time);
         try (RandomAccessFile file = new RandomAccessFile(segment(run, 1).toFile(), "rw")) {
-            file.seek(40_000);
+            file.seek(100_000);
             file.writeLong(0);
         }
 
@@ -98,6 +99,37 @@ class RotationTest {
         assertThat(run.damage()).isEmpty();
         events(run);
         assertThat(run.damage()).singleElement().asString().contains("detail-000001.ptr fails its checksum");
+    }
+
+    @Test
+    void whatALiveRunRotatesAwayUnderAReaderIsNoDamage() throws InterruptedException, IOException {
+        RecordingWriter writer = writer(dir, MB);
+        Traffic traffic = new Traffic(writer, 400, 8).run(10_000);
+        await(() -> reaches(writer.folder(), run -> run.segments().size() > 2));
+        Recording read = Recording.open(dir);
+        Recording followed = Recording.open(dir);
+        int lastListed = followed.segments().size();
+
+        traffic.run(100_000);
+        await(() -> reaches(
+                writer.folder(),
+                run -> run.segments().stream()
+                        .findFirst()
+                        .filter(oldest -> oldest.header().number() > lastListed + 1)
+                        .isPresent()));
+
+        assertThat(events(read)).isEmpty();
+        assertThat(read.summaries()).isNotEmpty();
+        Bundle.write(read, Long.MIN_VALUE, Long.MAX_VALUE, OutputStream.nullOutputStream());
+        exit(writer, traffic.time);
+        try (EventCursor cursor = followed.follow(Long.MIN_VALUE, Long.MAX_VALUE)) {
+            assertThat(cursor.awaitMore()).isTrue();
+            assertThat(drain(cursor)).endsWith(traffic.events.get(traffic.events.size() - 1));
+        }
+        assertThat(List.of(read, followed)).allSatisfy(run -> {
+            assertThat(run.damage()).isEmpty();
+            assertThat(run.rotatedWhileRead()).isTrue();
+        });
     }
 
     @Test

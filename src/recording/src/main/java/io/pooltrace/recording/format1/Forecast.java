@@ -1,7 +1,5 @@
-package io.pooltrace.recording.store;
+package io.pooltrace.recording.format1;
 
-import io.pooltrace.capture.base.NotInlined;
-import io.pooltrace.recording.Burst;
 import io.pooltrace.recording.PoolInfo;
 import io.pooltrace.recording.Rejection;
 import io.pooltrace.recording.TaskKind;
@@ -10,15 +8,13 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the next common event will probably say. The encoder and the decoder each keep one, feed it the same events
- * and forget it at a restart point, so only departures from it are written. A wrong forecast costs bits, never truth.
+ * What the next common event will probably say. The writer kept one too, fed it the same events, forgot it at
+ * each restart point, and wrote only the departures from it.
  *
  * <pre>
  * common event:  operation:2  asForecast:1  source:slotBits  time since the last event  [departures]
  * anything else: MORE:2  operation:2  ...
  * </pre>
- *
- * References are stored only when they change, which spares the collector's write barrier.
  */
 final class Forecast {
     static final int OPERATION_BITS = 2;
@@ -41,9 +37,6 @@ final class Forecast {
 
     private final Map<Integer, Queue> queues = new HashMap<>();
 
-    /** Stands for this forecast in slots, which outlive it and must not keep it alive. */
-    final Object token = new Object();
-
     private int slots;
 
     /** Enough bits for the number of any slot so far. */
@@ -60,21 +53,7 @@ final class Forecast {
         long headTime;
 
         int nextDepth() {
-            return after(depth);
-        }
-
-        private int after(int lastDepth) {
-            return handsOff ? 0 : lastDepth + 1;
-        }
-
-        /** The index of the first task, past the one before {@code from}, whose depth is not the likely one. */
-        @NotInlined
-        int likelyUntil(Burst burst, int from) {
-            int i = from;
-            while (i < burst.size && burst.depths[i] == after(burst.depths[i - 1])) {
-                i++;
-            }
-            return i;
+            return handsOff ? 0 : depth + 1;
         }
     }
 
@@ -85,17 +64,9 @@ final class Forecast {
         @Nullable
         String trace;
 
-        /** Compares by identity: an equal copy is merely written again. */
-        @SuppressWarnings("ReferenceEquality")
-        final boolean are(TaskKind otherKind, @Nullable String otherTrace) {
-            return kind == otherKind && trace == otherTrace;
-        }
-
         final void set(TaskKind newKind, @Nullable String newTrace) {
-            if (!are(newKind, newTrace)) {
-                kind = newKind;
-                trace = newTrace;
-            }
+            kind = newKind;
+            trace = newTrace;
         }
     }
 
@@ -106,8 +77,6 @@ final class Forecast {
 
     /** What is remembered of a source: the last task that it submitted, and the last that it started. */
     static final class Slot {
-        final Object token;
-        final int number;
         final Queue queue;
         final Labels submitted = new Labels();
         final Labels running = new Labels();
@@ -118,9 +87,7 @@ final class Forecast {
         @Nullable
         Rejection rejection;
 
-        Slot(Object token, int number, Queue queue) {
-            this.token = token;
-            this.number = number;
+        Slot(Queue queue) {
             this.queue = queue;
         }
     }
@@ -132,8 +99,8 @@ final class Forecast {
             queue.handsOff = pool.queueCapacity() == 0;
             queues.put(pool.id(), queue);
         }
-        slotBits = BitWriter.length(slots);
-        return new Slot(token, slots++, queue);
+        slotBits = Integer.SIZE - Integer.numberOfLeadingZeros(slots++);
+        return new Slot(queue);
     }
 
     void enqueued(Slot slot, long time, long task, int depth) {
@@ -144,17 +111,6 @@ final class Forecast {
         }
         queue.lastEnqueued = task;
         submitted(slot, time, task);
-    }
-
-    /** The same for a part of a burst. Its ids rise, so only the first and the last change what is known of the queue. */
-    @NotInlined
-    void enqueued(Slot slot, Burst burst, int from, int to) {
-        enqueued(slot, burst.times[from], burst.firstTask + from, burst.depths[from]);
-        for (int i = from + 1; i < to; i++) {
-            submitted(slot, burst.times[i], burst.firstTask + i);
-        }
-        slot.queue.depth = burst.depths[to - 1];
-        slot.queue.lastEnqueued = burst.firstTask + to - 1;
     }
 
     void submitted(Slot slot, long time, long task) {
@@ -177,12 +133,6 @@ final class Forecast {
         }
         slot.running.set(submission.kind, submission.trace);
         return time - submission.time;
-    }
-
-    /** Whether {@link #starting} would forecast this time of submission, this kind and no trace id. */
-    boolean sawSubmitted(long task, long time, TaskKind kind) {
-        Submission submission = recent[(int) task & (RECENT - 1)];
-        return submission != null && submission.task == task && submission.time == time && submission.are(kind, null);
     }
 
     static void started(Slot slot, long time, long task, long waitMicros) {
