@@ -31,7 +31,7 @@ final class DiskQueue implements DetailBlock.Output {
     private static final int WAKING_BYTES = 256 << 10;
 
     private static final int MAX_WINDOW_BYTES = 3 << 20;
-    private static final int SHELF_BYTES = 1 << 20;
+    private static final int SHELF_BYTES = 2 << 20;
     private static final int MAX_KEPT_SPANS = 256;
 
     private final Thread consumer;

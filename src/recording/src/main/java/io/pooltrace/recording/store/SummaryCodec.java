@@ -102,13 +102,15 @@ final class SummaryCodec {
         return switch (tag) {
             case Tags.STATUS -> readStatus(in);
             case Tags.WINDOW -> readWindow(in);
-            case Tags.EVENT -> {
-                Event event = EventCodec.read(in);
-                yield event == null ? null : new Milestone(event);
-            }
+            case Tags.EVENT -> readMilestone(in);
             case Tags.RUN_END -> new RunEnd(in.time, in.code(Codes.ENDINGS));
             default -> EvidenceCodec.read(in, tag);
         };
+    }
+
+    private static @Nullable Milestone readMilestone(FieldReader in) throws DamageException {
+        Event event = EventCodec.read(in);
+        return event == null ? null : new Milestone(event);
     }
 
     private void writeStatus(FieldWriter out, PoolStatus status) {

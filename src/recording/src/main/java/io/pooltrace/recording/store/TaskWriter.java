@@ -237,8 +237,8 @@ final class TaskWriter {
         if (cachedKinds[slot] != kind) {
             cachedNumbers[slot] = fields.numberOf(kind);
             cachedKinds[slot] = kind;
-            kindBits = TaskLayout.referenceBits(fields.kinds());
         }
+        kindBits = TaskLayout.referenceBits(fields.kinds());
         return cachedNumbers[slot];
     }
 

@@ -38,7 +38,7 @@ class DiskQueueTest {
         Milestone loss = new Milestone(new Event.EventsLost(START, 1));
         queue.add(loss);
 
-        assertThat(take()).hasSize(12).endsWith(loss);
+        assertThat(take()).hasSize(22).endsWith(loss);
     }
 
     @Test

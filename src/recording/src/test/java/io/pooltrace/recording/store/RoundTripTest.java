@@ -18,6 +18,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.pooltrace.capture.model.Fate;
+import io.pooltrace.capture.model.Outcome;
 import io.pooltrace.capture.model.RejectReason;
 import io.pooltrace.capture.model.Removal;
 import io.pooltrace.recording.Counts;
@@ -188,6 +189,27 @@ class RoundTripTest {
         }
 
         assertThat(blocks).filteredOn(DetailBlock::isRestart).hasSizeGreaterThan(6);
+    }
+
+    @Test
+    void aKindFirstMetInTheRareEventThatFillsABlock() {
+        RecordingWriter writer = writer(dir, MB);
+        Source source = new Source(POOL, "main");
+        Event failed = new Event.TaskFinished(
+                START,
+                POOL,
+                "w",
+                new Task(1, 0, new TaskKind("New", null), null),
+                1,
+                Outcome.THREW,
+                "E",
+                "m".repeat(3000));
+        writer.enqueued(START, source, 1, 0, KIND, null, 1);
+        writer.event(failed);
+        writer.enqueued(START, source, 2, 0, KIND, null, 7);
+
+        assertThat(events(exit(writer, START)))
+                .endsWith(failed, new Event.TaskEnqueued(START, POOL, "main", new Task(2, 0, KIND, null), 7));
     }
 
     @Test
