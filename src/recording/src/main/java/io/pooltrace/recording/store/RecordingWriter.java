@@ -1,12 +1,11 @@
 package io.pooltrace.recording.store;
 
-import io.pooltrace.recording.Burst;
+import io.pooltrace.capture.model.Removal;
 import io.pooltrace.recording.Counter;
 import io.pooltrace.recording.Event;
 import io.pooltrace.recording.EventSink;
 import io.pooltrace.recording.EventType;
 import io.pooltrace.recording.Rejection;
-import io.pooltrace.recording.Relay;
 import io.pooltrace.recording.RunInfo;
 import io.pooltrace.recording.Source;
 import io.pooltrace.recording.Span;
@@ -27,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 public final class RecordingWriter implements EventSink {
     private final Path folder;
     private final DiskThread disk;
-    private final Backlog backlog;
+    private final DiskQueue diskQueue;
     private final DetailEncoder encoder;
 
     private long latestSummary;
@@ -43,13 +42,20 @@ public final class RecordingWriter implements EventSink {
      */
     public RecordingWriter(
             Path dir, RunInfo info, long maxBytes, BooleanSupplier channelsAllowed, Consumer<String> problems) {
-        this(new RunFolder(dir, info), info, maxBytes, channelsAllowed, problems);
+        this(
+                new RunFolder(dir, info),
+                info,
+                maxBytes,
+                DiskQueue.capFor(Runtime.getRuntime().maxMemory()),
+                channelsAllowed,
+                problems);
     }
 
     RecordingWriter(
             RunFolder runFolder,
             RunInfo info,
             long maxBytes,
+            long queueBytes,
             BooleanSupplier channelsAllowed,
             Consumer<String> problems) {
         folder = runFolder.file().toPath();
@@ -57,10 +63,11 @@ public final class RecordingWriter implements EventSink {
         disk = new DiskThread(
                 runFolder,
                 new Header(Header.SUMMARIES, info, maxBytes, 0, Span.ALL, RunState.LIVE),
+                queueBytes,
                 channelsAllowed,
                 problems);
-        backlog = disk.backlog();
-        encoder = new DetailEncoder(backlog, Shares.segmentBytes(maxBytes));
+        diskQueue = disk.diskQueue();
+        encoder = new DetailEncoder(diskQueue, Shares.segmentBytes(maxBytes));
         // Last, so that a constructor which fails leaves no folder behind.
         disk.start();
     }
@@ -82,11 +89,6 @@ public final class RecordingWriter implements EventSink {
     }
 
     @Override
-    public void enqueued(Burst burst) {
-        encoder.enqueued(burst);
-    }
-
-    @Override
     public void rejected(
             long time, Source source, long task, long parent, TaskKind kind, @Nullable String trace, Rejection state) {
         encoder.rejected(time, source, task, parent, kind, trace, state);
@@ -103,8 +105,30 @@ public final class RecordingWriter implements EventSink {
     }
 
     @Override
-    public void relayed(Relay relay) {
-        encoder.relayed(relay);
+    public void removed(long time, Source source, long task, TaskKind kind, @Nullable String trace, Removal removal) {
+        encoder.removed(time, source, task, kind, trace, removal);
+    }
+
+    /**
+     * Until {@link #endSlice}, events come thread by thread: each thread's in time order, and the rare ones as one more
+     * such sequence. None may be earlier than an event from before the slice. Outside a slice, all come in time order.
+     *
+     * <p>A slice that an error left open goes on here, and ends at {@link #flush}.
+     */
+    public void beginSlice() {
+        encoder.beginSlice();
+    }
+
+    public void endSlice() {
+        encoder.endSlice();
+    }
+
+    /**
+     * About how many events a slice should hold. It may hold far more, up to 3 MB or nearly a million events. Past
+     * that, those that are earlier than the latest so far count as lost.
+     */
+    public int sliceEvents() {
+        return encoder.sliceEvents();
     }
 
     /** The summary and its lists must not change afterwards, since another thread encodes them. */
@@ -117,7 +141,7 @@ public final class RecordingWriter implements EventSink {
         } else if (summary instanceof Milestone milestone && milestone.event().type() == EventType.NOTICE) {
             eventful |= ((Event.Notice) milestone.event()).warning();
         }
-        backlog.add(summary);
+        diskQueue.add(summary);
     }
 
     /** Hands everything so far to the disk thread. */
@@ -132,7 +156,7 @@ public final class RecordingWriter implements EventSink {
      */
     public void keep(long from, long to) {
         eventful = true;
-        backlog.add(new Incident(new Span(from, to), Math.max(from, Math.min(to, encoder.time()))));
+        diskQueue.add(new KeptSpan(new Span(from, to), Math.max(from, Math.min(to, encoder.time()))));
     }
 
     /**
@@ -147,9 +171,9 @@ public final class RecordingWriter implements EventSink {
     public void close(long deadlineNanoTime) {
         if (!closed) {
             closed = true;
-            backlog.setBounded(false);
+            diskQueue.setBounded(false);
             encoder.finish();
-            backlog.setBounded(true);
+            diskQueue.setBounded(true);
             disk.finish(new Trailer(Math.max(latestSummary, encoder.time()), state, eventful, 0), deadlineNanoTime);
         }
     }

@@ -9,22 +9,22 @@ package io.pooltrace.recording.store;
  * @param lastSegment the number of the run's newest segment, or 0
  */
 record Trailer(long time, RunState state, boolean eventful, int lastSegment) {
-    static final int BYTES = Frame.HEAD_BYTES + Long.BYTES + Integer.BYTES + 1;
+    static final int BYTES = BlockLayout.HEAD_BYTES + Long.BYTES + Integer.BYTES + 1;
 
     private static final int STATE_BITS = 2;
 
     byte[] encode() {
         BitWriter out = new BitWriter();
         out.low(time, Long.SIZE);
-        out.bits(state.ordinal(), STATE_BITS);
+        out.bits(Codes.RUN_STATES.codeOf(state), STATE_BITS);
         out.flag(eventful);
         out.low(lastSegment, Integer.SIZE);
-        return out.seal(Frame.TRAILER);
+        return out.seal(BlockLayout.TRAILER);
     }
 
     static Trailer decode(BitReader in) throws DamageException {
         long time = in.low(Long.SIZE);
-        RunState state = RunState.values()[(int) in.bits(STATE_BITS)];
+        RunState state = Codes.RUN_STATES.constants().get((int) in.bits(STATE_BITS));
         return new Trailer(time, state, in.flag(), (int) in.low(Integer.SIZE));
     }
 }

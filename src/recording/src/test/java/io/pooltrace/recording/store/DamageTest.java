@@ -76,10 +76,10 @@ class DamageTest {
     void aNewerFormatIsRefused() throws IOException {
         Path folder = record(10).path();
         for (File file : Runs.entries(folder.toFile())) {
-            Files.writeString(file.toPath(), "PTRACE\n\2 and whatever follows");
+            Files.writeString(file.toPath(), "PTRACE\n\3 and whatever follows");
         }
 
-        assertRefused(folder, "has format 2, which is newer");
+        assertRefused(folder, "has format 3, which is newer");
         assertRefused(folder.getParent(), "use a newer pooltrace");
     }
 
@@ -124,6 +124,16 @@ class DamageTest {
     }
 
     @Test
+    void aSegmentThatVanishesFromAFinishedRunIsDamage() throws IOException {
+        Recording run = record(6000);
+        Files.delete(segment(run, 1));
+
+        assertThat(events(run)).isNotEmpty();
+        assertThat(run.damage()).containsExactly("detail-000001.ptr is missing");
+        assertThat(run.rotatedWhileRead()).isFalse();
+    }
+
+    @Test
     void theHalfWrittenTailOfALiveRunIsNoDamage() throws IOException, InterruptedException {
         RecordingWriter writer = writer(dir, MB);
         everyEvent(START).forEach(writer::event);
@@ -132,7 +142,7 @@ class DamageTest {
         for (String name : List.of(RunFolder.SUMMARIES, RunFolder.segmentName(1))) {
             Files.write(
                     writer.folder().resolve(name),
-                    new byte[] {Frame.DATA, 99, 0, 0, 1, 2, 3, 4, 5},
+                    new byte[] {BlockLayout.DATA, 99, 0, 0, 1, 2, 3, 4, 5},
                     StandardOpenOption.APPEND);
         }
 

@@ -76,7 +76,7 @@ class DiskFaultTest {
     }
 
     private RecordingWriter open(RunFolder folder) {
-        return new RecordingWriter(folder, info(START), 256 * MB, () -> true, problems::add);
+        return new RecordingWriter(folder, info(START), 256 * MB, MB, () -> true, problems::add);
     }
 
     private void submit(RecordingWriter writer, int count) {
@@ -103,7 +103,7 @@ class DiskFaultTest {
                         && !drain(run.events(START + tasks, Long.MAX_VALUE)).isEmpty()));
     }
 
-    /** Overfills the backlog, passing losses back as the recorder does. */
+    /** Overfills the queue, passing losses back as the recorder does. */
     private void flood(RecordingWriter writer) {
         for (int round = 0; round < 50; round++) {
             submit(writer, 1000);
