@@ -103,7 +103,7 @@
         <configuration>
           <archive>
             <manifest>
-              <mainClass>io.pooltrace.benchmarks.Main</mainClass>
+              <mainClass>io.pooltrace.benchmarks.Benchmarks</mainClass>
               <addClasspath>true</addClasspath>
               <classpathPrefix>lib/</classpathPrefix>
             </manifest>

@@ -11,9 +11,9 @@ import java.util.concurrent.ThreadPoolExecutor;
 
 /** A way of using a pool. Each is {@link #EXECUTE} with one or two things changed. */
 public enum Shape {
-    EXECUTE("5 µs tasks, linked queue, 2 workers, 1 submitter", 400_000),
+    EXECUTE("5 µs tasks, linked queue, 2 workers, 1 submitter", 100_000),
     EMPTY("empty tasks", 600_000),
-    MIXED("tasks of three classes, in no order", 100_000),
+    MIXED("tasks of three classes, in no order", 400_000),
     SUBMIT("submit", 100_000),
     SUPPLY_ASYNC("supplyAsync", 100_000),
     ARRAY("array queue", 100_000),

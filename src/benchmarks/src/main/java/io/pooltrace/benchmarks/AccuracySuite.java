@@ -29,7 +29,7 @@ final class AccuracySuite {
     }
 
     void run() throws IOException {
-        Table table = new Table(
+        MarkdownTable table = new MarkdownTable(
                 "Accuracy of what-if, from a recording at core/max/queue " + RECORDED.replace(' ', '/'),
                 List.of(
                         "traffic",
@@ -69,12 +69,12 @@ final class AccuracySuite {
                     pattern.name().toLowerCase(Locale.ROOT).replace('_', '-'),
                     "`" + question + "`",
                     settings.replace(' ', '/'),
-                    Series.number((double) tasks, 0),
-                    Series.number((double) predictedRejected, 0),
-                    Series.number((double) rejected, 0),
+                    Readings.number((double) tasks, 0),
+                    Readings.number((double) predictedRejected, 0),
+                    Readings.number((double) rejected, 0),
                     String.format(Locale.ROOT, "%+.1f%%", rejectedOff),
-                    Series.number(predictedP99, 1) + " ms",
-                    Series.number(p99, 1) + " ms",
+                    Readings.number(predictedP99, 1) + " ms",
+                    Readings.number(p99, 1) + " ms",
                     String.format(Locale.ROOT, "%+.0f%%", 100 * (predictedP99 - p99) / p99),
                     within ? "yes" : "no");
         }

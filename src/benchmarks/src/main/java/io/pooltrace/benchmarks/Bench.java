@@ -3,7 +3,7 @@ package io.pooltrace.benchmarks;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.shop.bench.Library;
-import com.shop.bench.Load;
+import com.shop.bench.LoadProgram;
 import com.shop.bench.Shape;
 import java.io.ByteArrayOutputStream;
 import java.io.File;
@@ -138,19 +138,42 @@ final class Bench {
         return new Child(command);
     }
 
-    /** A fixed, touched heap keeps page faults out of the rounds. Fixed compiler threads can be accounted for. */
     Child startLoad(Contender contender, Shape shape) throws IOException {
-        return start(
-                contender,
+        return startSteered(contender, LoadProgram.class, contender.library.name(), shape.name());
+    }
+
+    /**
+     * Starts a program that takes its rounds from standard input, and waits until it has built its pool. A fixed, touched
+     * heap keeps page faults out of the rounds. Fixed compiler threads can be accounted for.
+     */
+    Child startSteered(Contender contender, Class<?> program, String... arguments) throws IOException {
+        List<String> command = new ArrayList<>(List.of(
                 "-Xms512m",
                 "-Xmx512m",
                 "-XX:+AlwaysPreTouch",
                 "-XX:-UseDynamicNumberOfCompilerThreads",
                 "-cp",
                 classPath(contender.library),
-                Load.class.getName(),
-                contender.library.name(),
-                shape.name());
+                program.getName()));
+        command.addAll(List.of(arguments));
+        Child child = start(contender, command.toArray(String[]::new));
+        try {
+            child.await("ready");
+            attachIfWanted(contender, child);
+            return child;
+        } catch (IOException | RunFailed failure) {
+            child.close();
+            throw failure;
+        }
+    }
+
+    void attachIfWanted(Contender contender, Child child) throws IOException {
+        if (contender == Contender.ATTACHED) {
+            try (Child command =
+                    startCommand(List.of("attach", Long.toString(child.pid()), "dir=" + recording(child)))) {
+                command.finish();
+            }
+        }
     }
 
     Child startCommand(List<String> arguments) throws IOException {

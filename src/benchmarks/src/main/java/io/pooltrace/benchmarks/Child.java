@@ -41,6 +41,10 @@ final class Child implements AutoCloseable {
         return folder.resolve("stderr.txt");
     }
 
+    long pid() {
+        return process.pid();
+    }
+
     double ageMillis() {
         return (System.nanoTime() - startNanos) / 1e6;
     }

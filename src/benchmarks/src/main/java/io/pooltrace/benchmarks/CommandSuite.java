@@ -70,7 +70,7 @@ final class CommandSuite {
                         run.recorded.bytes() / 1e6,
                         run.recorded.lost()));
             }
-            Table table = new Table("Commands", headings);
+            MarkdownTable table = new MarkdownTable("Commands", headings);
             for (String command : COMMANDS) {
                 List<String> cells = new ArrayList<>(List.of("`" + command + "`"));
                 for (Run run : runs) {
@@ -112,10 +112,10 @@ final class CommandSuite {
                 seconds[round] = child.ageMillis() / 1000;
                 lines = output.lines;
             } catch (RunFailed failure) {
-                return Table.noFigure(failure);
+                return MarkdownTable.noFigure(failure);
             }
         }
-        Series time = new Series(seconds);
-        return time.spread(2) + (printsEverything ? ", " + Series.number(lines / time.median(), 0) + " lines/s" : "");
+        Readings time = new Readings(seconds);
+        return time.spread(2) + (printsEverything ? ", " + Readings.number(lines / time.median(), 0) + " lines/s" : "");
     }
 }

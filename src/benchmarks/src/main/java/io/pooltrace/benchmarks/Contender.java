@@ -4,11 +4,12 @@ import com.shop.bench.Library;
 import java.util.List;
 import java.util.Locale;
 
-/** The stock pool, pooltrace in its two modes, and the peers. */
+/** The stock pool, pooltrace in its two modes and attached, and the peers. */
 enum Contender {
     STOCK(Library.NONE),
     SUBSTITUTED(Library.NONE),
     IN_PLACE(Library.NONE),
+    ATTACHED(Library.NONE),
     MICROMETER(Library.MICROMETER),
     DYNAMIC_TP(Library.DYNAMIC_TP),
     HIPPO4J(Library.HIPPO4J),
@@ -23,7 +24,7 @@ enum Contender {
     }
 
     boolean isOurs() {
-        return this == SUBSTITUTED || this == IN_PLACE;
+        return this == SUBSTITUTED || this == IN_PLACE || this == ATTACHED;
     }
 
     boolean isPeer() {
@@ -39,6 +40,7 @@ enum Contender {
         return switch (this) {
             case SUBSTITUTED -> List.of("-javaagent:" + bench.pooltraceJar());
             case IN_PLACE -> List.of("-javaagent:" + bench.pooltraceJar() + "=mode=in-place");
+            case ATTACHED -> List.of("-XX:+EnableDynamicAgentLoading");
             case JFR -> List.of("-XX:StartFlightRecording=settings=none,filename=events.jfr");
             case TTL -> List.of("-javaagent:" + bench.library("transmittable-thread-local"));
             case OTEL ->

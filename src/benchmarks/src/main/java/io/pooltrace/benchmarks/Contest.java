@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Random;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Gives the contenders their turns, keeps their readings, and prints the table. One that fails gets no figure. */
@@ -56,12 +57,12 @@ final class Contest implements AutoCloseable {
     }
 
     /** For a program that was not written for any peer. */
-    void dropLibraries() throws IOException {
-        inTurn(contender -> {
-            if (!contender.worksByFlagsAlone()) {
-                throw new RunFailed("it needs changes to the program");
-            }
-        });
+    void dropLibraries() {
+        drop(contender -> !contender.worksByFlagsAlone(), "it needs changes to the program");
+    }
+
+    void drop(Predicate<Contender> unfit, String reason) {
+        contenders.stream().filter(unfit).forEach(contender -> failures.put(contender, new RunFailed(reason)));
     }
 
     /** Starts a JVM for the contender in place of any earlier one. It lives, idle between its turns, until replaced. */
@@ -92,14 +93,14 @@ final class Contest implements AutoCloseable {
                 .computeIfAbsent(measure, key -> new ArrayList<>());
     }
 
-    Series series(Contender contender, String measure) {
-        return new Series(valuesOf(contender, measure).stream()
+    Readings readings(Contender contender, String measure) {
+        return new Readings(valuesOf(contender, measure).stream()
                 .mapToDouble(value -> value)
                 .toArray());
     }
 
-    private Series added(Contender contender, String measure) {
-        return series(contender, measure).minus(series(Contender.STOCK, measure));
+    private Readings added(Contender contender, String measure) {
+        return readings(contender, measure).minus(readings(Contender.STOCK, measure));
     }
 
     void column(String heading, Function<Contender, String> cell) {
@@ -107,7 +108,7 @@ final class Contest implements AutoCloseable {
     }
 
     void valueColumn(String heading, String measure, int decimals) {
-        column(heading, contender -> series(contender, measure).brief(decimals));
+        column(heading, contender -> readings(contender, measure).brief(decimals));
     }
 
     void addedColumn(String heading, String measure, int decimals) {
@@ -123,8 +124,8 @@ final class Contest implements AutoCloseable {
                 heading,
                 contender -> contender == Contender.STOCK
                         ? ""
-                        : series(contender, measure)
-                                .over(series(Contender.STOCK, measure))
+                        : readings(contender, measure)
+                                .over(readings(Contender.STOCK, measure))
                                 .spread(3));
     }
 
@@ -144,12 +145,12 @@ final class Contest implements AutoCloseable {
     }
 
     void print(String title) {
-        Table table = new Table(
+        MarkdownTable table = new MarkdownTable(
                 title, Stream.concat(Stream.of(""), columns.keySet().stream()).toList());
         for (Contender contender : contenders) {
             RunFailed failure = failures.get(contender);
             Stream<String> cells = failure != null
-                    ? Stream.of(Table.noFigure(failure))
+                    ? Stream.of(MarkdownTable.noFigure(failure))
                     : columns.values().stream().map(cell -> cell.apply(contender));
             table.row(Stream.concat(Stream.of(contender.toString()), cells).toList());
         }

@@ -82,6 +82,8 @@ final class LoadSuite {
         }
         Bench.pause(LAST_WRITES);
         contest.inTurn(chargeLastRound);
+        contest.inTurn(contender -> contest.note(
+                contender, "compiling in all", contest.jvm(contender).cpu.read().compilingNanos() / 1e6));
         contest.inTurn(contender -> checkRecording(contest, contender, shape));
     }
 
@@ -99,7 +101,8 @@ final class LoadSuite {
             return;
         }
         Rounds.Recorded recorded = Rounds.finishRecorded(bench, contest.jvm(contender));
-        Contender expected = shape == Shape.SCHEDULED ? Contender.IN_PLACE : contender;
+        Contender expected =
+                shape == Shape.SCHEDULED || contender == Contender.ATTACHED ? Contender.IN_PLACE : contender;
         if (!recorded.tracing().equals(expected.toString())) {
             throw new RunFailed("the pool was traced as " + recorded.tracing());
         }
@@ -113,18 +116,20 @@ final class LoadSuite {
         contest.ofLightestPeerColumn("added", "cpu");
         contest.addedColumn("added on application threads", "own cpu", 0);
         contest.valueColumn("JIT ns, left out", "compiling", 0);
+        contest.addedColumn("JIT ms, once", "compiling in all", 0);
         contest.valueColumn("tasks a second", "rate", 0);
         contest.ofStockColumn("throughput ÷ stock's", "rate");
         contest.valueColumn("bytes allocated", "allocated", 1);
         contest.column(
                 "events lost",
                 contender -> contender.isOurs()
-                        ? Series.number(contest.series(contender, "lost").sum(), 0)
+                        ? Readings.number(contest.readings(contender, "lost").sum(), 0)
                         : "");
         contest.column(
                 "bytes recorded",
-                contender ->
-                        contender.isOurs() ? contest.series(contender, "bytes").brief(1) : "");
+                contender -> contender.isOurs()
+                        ? contest.readings(contender, "bytes").brief(1)
+                        : "");
         contest.print(shape + ": " + shape.description);
     }
 }

@@ -35,14 +35,14 @@ final class QuietSuite {
             }
             contest.column(
                     "% of a core",
-                    contender -> contest.series(contender, "share").spread(3));
+                    contender -> contest.readings(contender, "share").spread(3));
             contest.addedColumn("added", "share", 3);
             if (rate > 0) {
                 contest.inTurn(contender -> countLog(bench, contest, contender));
                 contest.column(
                         "log lines a task",
                         contender -> contender.isOurs()
-                                ? contest.series(contender, "lines").brief(2)
+                                ? contest.readings(contender, "lines").brief(2)
                                 : "");
             }
             contest.print(rate > 0 ? "A steady " + rate + " tasks a second" : "An idle JVM");

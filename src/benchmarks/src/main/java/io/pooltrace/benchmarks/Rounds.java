@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.util.stream.Stream;
 
-/** Our side of the conversation with {@link com.shop.bench.Load}. */
+/** Our side of the conversation with {@link com.shop.bench.LoadProgram}. */
 final class Rounds {
     /** A round as the program saw it. CPU and allocation are those of its own threads. */
     record Done(long nanos, long cpuNanos, long allocatedBytes) {}

@@ -34,22 +34,10 @@ final class SpringSuite {
     void run(List<Contender> contenders) throws IOException {
         try (Contest contest = new Contest(contenders)) {
             contest.dropLibraries();
-            for (int round = 0; round < bench.rounds(5); round++) {
-                contest.inTurn(contender -> start(contest, contender));
+            // One JVM differs from the next by more than the agent costs, so many rounds in a single one prove little.
+            for (int fork = 0; fork < bench.forks(6); fork++) {
+                runFork(contest);
             }
-            contest.inTurn(contender -> {
-                load(contender, bench.scaledSeconds(15));
-                contest.jvm(contender).cpu.awaitQuiet();
-            });
-            for (int round = 0; round < bench.rounds(9); round++) {
-                contest.inTurn(contender -> measure(contest, contender));
-            }
-            contest.inTurn(contender -> {
-                contest.jvm(contender).terminate();
-                if (contender.isOurs() && bench.pools(contest.jvm(contender)).size() < 2) {
-                    throw new RunFailed("it did not trace both pools");
-                }
-            });
             contest.valueColumn("start-up ms", "start", 0);
             contest.ofStockColumn("start-up ÷ stock's", "start");
             contest.valueColumn("requests a second", "rate", 0);
@@ -61,6 +49,23 @@ final class SpringSuite {
         }
     }
 
+    private void runFork(Contest contest) throws IOException {
+        contest.inTurn(contender -> start(contest, contender));
+        contest.inTurn(contender -> {
+            load(contender, bench.scaledSeconds(15));
+            contest.jvm(contender).cpu.awaitQuiet();
+        });
+        for (int round = 0; round < bench.rounds(5); round++) {
+            contest.inTurn(contender -> measure(contest, contender));
+        }
+        contest.inTurn(contender -> {
+            contest.jvm(contender).terminate();
+            if (contender.isOurs() && bench.pools(contest.jvm(contender)).size() < 2) {
+                throw new RunFailed("it did not trace both pools");
+            }
+        });
+    }
+
     /** With no sleep in the task, the processor limits throughput, and so any added cost shows. */
     private void start(Contest contest, Contender contender) throws IOException {
         String jar = bench.springShopJar().toString();
@@ -68,6 +73,7 @@ final class SpringSuite {
                 contender, c -> bench.start(c, "-Xms512m", "-Xmx512m", "-jar", jar, "--shop.task-millis=0"));
         int port = Integer.parseInt(shop.await("port="));
         contest.note(contender, "start", shop.ageMillis());
+        bench.attachIfWanted(contender, shop);
         addresses.put(
                 contender, URI.create("http://127.0.0.1:" + port + "/quote/7").toURL());
         shop.cpu.awaitQuiet();

@@ -12,6 +12,7 @@ final class StartSuite {
     static void run(Bench bench, List<Contender> contenders) throws IOException {
         try (Contest contest = new Contest(contenders)) {
             contest.dropLibraries();
+            contest.drop(contender -> contender == Contender.ATTACHED, "it comes after the start");
             Contest.Launcher program = contender ->
                     bench.start(contender, "-cp", bench.classPath(Library.NONE), FirstTask.class.getName());
             // Not counted: it brings the jars into the file cache.

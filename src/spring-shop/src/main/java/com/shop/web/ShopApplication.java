@@ -31,7 +31,7 @@ public class ShopApplication {
         executor.setCorePoolSize(core);
         executor.setMaxPoolSize(max);
         executor.setQueueCapacity(queue);
-        executor.setTaskDecorator(TraceIds::carry);
+        executor.setTaskDecorator(TraceIdFilter::carry);
         executor.setWaitForTasksToCompleteOnShutdown(true);
         executor.setAwaitTerminationSeconds(60);
         return executor;

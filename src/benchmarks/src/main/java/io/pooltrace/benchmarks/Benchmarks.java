@@ -1,5 +1,6 @@
 package io.pooltrace.benchmarks;
 
+import static io.pooltrace.benchmarks.Contender.ATTACHED;
 import static io.pooltrace.benchmarks.Contender.IN_PLACE;
 import static io.pooltrace.benchmarks.Contender.JFR;
 import static io.pooltrace.benchmarks.Contender.MICROMETER;
@@ -28,11 +29,12 @@ import picocli.CommandLine.Parameters;
         name = "benchmarks",
         sortOptions = false,
         description = "Runs pooltrace and its peers in turn on the same work, and prints Markdown tables.")
-public final class Main implements Callable<Integer> {
+public final class Benchmarks implements Callable<Integer> {
     private enum Suite {
         HEADLINE,
         PEERS,
         SHAPES,
+        QUEUES,
         STARTUP,
         STEADY,
         IDLE,
@@ -58,7 +60,7 @@ public final class Main implements Callable<Integer> {
             description = "Shows this text.")
     boolean help;
 
-    private Main() {}
+    private Benchmarks() {}
 
     public static void main(String[] args) {
         System.setOut(new PrintStream(new FileOutputStream(FileDescriptor.out), true, StandardCharsets.UTF_8));
@@ -66,7 +68,7 @@ public final class Main implements Callable<Integer> {
         Runtime.getRuntime()
                 .addShutdownHook(
                         new Thread(() -> ProcessHandle.current().children().forEach(ProcessHandle::destroyForcibly)));
-        System.exit(new CommandLine(new Main())
+        System.exit(new CommandLine(new Benchmarks())
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .execute(args));
     }
@@ -93,14 +95,16 @@ public final class Main implements Callable<Integer> {
         List<Contender> withMicrometer = bench.contenders(SUBSTITUTED, IN_PLACE, MICROMETER);
         switch (suite) {
             case HEADLINE -> {
-                new LoadSuite(bench, withMicrometer, 5, 3).run(Shape.EXECUTE, Shape.EMPTY);
+                new LoadSuite(bench, bench.contenders(SUBSTITUTED, IN_PLACE, ATTACHED, MICROMETER), 5, 3)
+                        .run(Shape.MIXED, Shape.EMPTY);
                 StartSuite.run(bench, bench.contenders(SUBSTITUTED, IN_PLACE, TTL));
             }
-            case PEERS -> new LoadSuite(bench, bench.contenders(Contender.values()), 3, 2).run(Shape.EXECUTE);
+            case PEERS -> new LoadSuite(bench, bench.contenders(Contender.values()), 3, 2).run(Shape.MIXED);
             case SHAPES ->
                 new LoadSuite(bench, withMicrometer, 2, 3)
-                        .run(EnumSet.complementOf(EnumSet.of(Shape.EXECUTE, Shape.EMPTY))
+                        .run(EnumSet.complementOf(EnumSet.of(Shape.MIXED, Shape.EMPTY))
                                 .toArray(Shape[]::new));
+            case QUEUES -> new QueueSuite(bench).run(bench.contenders(SUBSTITUTED, IN_PLACE, ATTACHED));
             case STARTUP -> StartSuite.run(bench, bench.contenders(SUBSTITUTED, IN_PLACE, JFR, TTL, OTEL));
             case STEADY -> QuietSuite.run(bench, withMicrometer, 400);
             case IDLE -> QuietSuite.run(bench, ours, 0);

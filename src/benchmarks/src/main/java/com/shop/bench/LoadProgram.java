@@ -21,11 +21,12 @@ import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
 /**
- * Keeps one pool, and loads it a round at a time. Its arguments are a {@link Library} and a {@link Shape}. Each line of
- * input is a round, {@code TASKS STEPS RATE}, where a rate of 0 means full speed. It answers {@code done NANOS CPU_NANOS
- * BYTES}, the last two for its submitters and workers. At the end of input it says {@code submitted N} and exits.
+ * Keeps one pool, and loads it a round at a time. Its arguments are a {@link Library} and a {@link Shape}. Once it has
+ * said {@code ready}, each line of input is a round, {@code TASKS STEPS RATE}, where a rate of 0 means full speed. It
+ * answers {@code done NANOS CPU_NANOS BYTES}, the last two for its submitters and workers. At the end of input it says
+ * {@code submitted N} and exits.
  */
-public final class Load {
+public final class LoadProgram {
     private record Round(int tasksEach, int steps, int rate) {}
 
     private final ThreadMXBean management = (ThreadMXBean) ManagementFactory.getThreadMXBean();
@@ -48,7 +49,7 @@ public final class Load {
     private long submitted;
     private long accepted;
 
-    private Load(Library library, Shape shape) {
+    private LoadProgram(Library library, Shape shape) {
         this.library = library;
         this.shape = shape;
         pool = library.pool(shape, worker -> thread("orders-", worker));
@@ -60,13 +61,14 @@ public final class Load {
             System.err.println("failed: " + thrown);
             Runtime.getRuntime().halt(1);
         });
-        Load load = new Load(Library.valueOf(args[0]), Shape.valueOf(args[1]));
+        LoadProgram load = new LoadProgram(Library.valueOf(args[0]), Shape.valueOf(args[1]));
         for (int i = 0; i < load.shape.submitters(); i++) {
             load.thread("submitter-", load::submitForEver).start();
         }
         // In a service the queue is old, and each store into it takes the collector's slower barrier. Left to chance,
         // it would be old only beside contenders that keep more objects alive.
         System.gc();
+        System.out.println("ready");
         BufferedReader input = new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
         for (String line = input.readLine(); line != null; line = input.readLine()) {
             int[] order = Stream.of(line.split(" ")).mapToInt(Integer::parseInt).toArray();

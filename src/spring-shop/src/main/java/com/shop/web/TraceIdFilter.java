@@ -13,7 +13,7 @@ import org.springframework.web.filter.OncePerRequestFilter;
 
 /** Keeps each request's {@code X-Trace-Id} header, or a new id, in the MDC as {@code traceId}. */
 @Component
-class TraceIds extends OncePerRequestFilter {
+class TraceIdFilter extends OncePerRequestFilter {
     private static final String KEY = "traceId";
 
     @Override

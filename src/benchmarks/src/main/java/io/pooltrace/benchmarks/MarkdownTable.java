@@ -5,12 +5,12 @@ import java.util.Collections;
 import java.util.List;
 
 /** Prints a Markdown table, a row at a time. */
-final class Table {
+final class MarkdownTable {
     private static final int LONGEST_REASON = 110;
 
     private final int columns;
 
-    Table(String title, List<String> headings) {
+    MarkdownTable(String title, List<String> headings) {
         columns = headings.size();
         System.out.println("\n### " + title + "\n");
         row(headings);

@@ -6,27 +6,27 @@ import java.util.function.DoubleBinaryOperator;
 import java.util.stream.IntStream;
 import org.apache.commons.math3.stat.descriptive.rank.Percentile;
 
-/** One reading a round. Two series are combined round by round, so a slow spell of the machine touches both sides. */
-final class Series {
+/** One reading a round. Two sets are combined round by round, so a slow spell of the machine touches both sides. */
+final class Readings {
     private final double[] values;
 
-    Series(double... values) {
+    Readings(double... values) {
         this.values = values.clone();
     }
 
-    Series minus(Series other) {
+    Readings minus(Readings other) {
         return combine(other, (mine, theirs) -> mine - theirs);
     }
 
-    Series over(Series other) {
+    Readings over(Readings other) {
         return combine(other, (mine, theirs) -> mine / theirs);
     }
 
-    private Series combine(Series other, DoubleBinaryOperator operator) {
+    private Readings combine(Readings other, DoubleBinaryOperator operator) {
         if (values.length != other.values.length) {
             throw new IllegalArgumentException(values.length + " rounds cannot be paired with " + other.values.length);
         }
-        return new Series(IntStream.range(0, values.length)
+        return new Readings(IntStream.range(0, values.length)
                 .mapToDouble(round -> operator.applyAsDouble(values[round], other.values[round]))
                 .toArray());
     }

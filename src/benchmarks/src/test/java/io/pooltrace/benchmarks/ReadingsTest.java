@@ -6,20 +6,20 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
-class SeriesTest {
+class ReadingsTest {
     @Test
     void anOutlierMovesNeitherTheMedianNorTheQuartiles() {
-        assertThat(new Series(4, 9000, 1, 3, 2).spread(1)).isEqualTo("3.0 (2.0 to 4.0)");
-        assertThat(new Series(1234.4).spread(0)).isEqualTo("1,234");
+        assertThat(new Readings(4, 9000, 1, 3, 2).spread(1)).isEqualTo("3.0 (2.0 to 4.0)");
+        assertThat(new Readings(1234.4).spread(0)).isEqualTo("1,234");
     }
 
     @Test
     void pairingByRoundCancelsASlowSpell() {
-        Series stock = new Series(100, 900, 110);
-        Series ours = new Series(110, 930, 130).minus(stock);
-        Series peer = new Series(120, 960, 150).minus(stock);
+        Readings stock = new Readings(100, 900, 110);
+        Readings ours = new Readings(110, 930, 130).minus(stock);
+        Readings peer = new Readings(120, 960, 150).minus(stock);
         assertThat(ours.over(peer).spread(2)).isEqualTo("0.50 (0.50 to 0.50)");
-        assertThatThrownBy(() -> stock.minus(new Series(1))).hasMessage("3 rounds cannot be paired with 1");
+        assertThatThrownBy(() -> stock.minus(new Readings(1))).hasMessage("3 rounds cannot be paired with 1");
     }
 
     @Test
