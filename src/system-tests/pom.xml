@@ -139,6 +139,12 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>org.mockito</groupId>
+      <artifactId>mockito-core</artifactId>
+      <version>5.24.0</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>net.bytebuddy</groupId>
       <artifactId>byte-buddy-agent</artifactId>
       <scope>test</scope>
@@ -251,6 +257,38 @@
                   <!-- What a browser makes of the report does not depend on the JDK. -->
                   <excludedGroups>browser</excludedGroups>
                   <reportsDirectory>${project.build.directory}/failsafe-reports-second-jdk</reportsDirectory>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
+    <!-- -Dthird.jdk=JDK_HOME does so on one more. -->
+    <profile>
+      <id>third-jdk</id>
+      <activation>
+        <property>
+          <name>third.jdk</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-failsafe-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>third-jdk</id>
+                <goals>
+                  <goal>integration-test</goal>
+                  <goal>verify</goal>
+                </goals>
+                <configuration>
+                  <jvm>${third.jdk}/bin/java</jvm>
+                  <!-- What a browser makes of the report does not depend on the JDK. -->
+                  <excludedGroups>browser</excludedGroups>
+                  <reportsDirectory>${project.build.directory}/failsafe-reports-third-jdk</reportsDirectory>
                 </configuration>
               </execution>
             </executions>

@@ -5,10 +5,10 @@ import java.util.concurrent.ThreadFactory;
 import java.util.stream.Stream;
 
 /** Runs one job on many threads at once. */
-final class Crowd {
+public final class Crowd {
     private Crowd() {}
 
-    static void run(int size, ThreadFactory threads, Runnable job) throws InterruptedException {
+    public static void run(int size, ThreadFactory threads, Runnable job) throws InterruptedException {
         List<Thread> crowd =
                 Stream.generate(() -> threads.newThread(job)).limit(size).toList();
         crowd.forEach(Thread::start);

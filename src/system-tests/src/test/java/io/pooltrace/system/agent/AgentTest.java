@@ -14,9 +14,6 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.jar.JarEntry;
-import java.util.jar.JarOutputStream;
-import java.util.jar.Manifest;
 
 /** What the agent's system tests share: small jars, and the guest program that they move from home to home. */
 abstract class AgentTest extends SystemTest {
@@ -32,24 +29,6 @@ abstract class AgentTest extends SystemTest {
             files.put(folder + file.getFileName(), Files.readAllBytes(file));
         }
         return files;
-    }
-
-    /** Writes a jar in the test's folder. Each header is {@code Name: value}. */
-    final Path jar(String name, Map<String, byte[]> files, String... headers) throws IOException {
-        Manifest manifest = new Manifest();
-        manifest.getMainAttributes().putValue("Manifest-Version", "1.0");
-        for (String header : headers) {
-            manifest.getMainAttributes().putValue(header.split(": ")[0], header.split(": ")[1]);
-        }
-        Path jar = work.resolve(name);
-        Files.createDirectories(jar.getParent());
-        try (JarOutputStream out = new JarOutputStream(Files.newOutputStream(jar), manifest)) {
-            for (Map.Entry<String, byte[]> file : files.entrySet()) {
-                out.putNextEntry(new JarEntry(file.getKey()));
-                out.write(file.getValue());
-            }
-        }
-        return jar;
     }
 
     /** Asserts that the guest ran as usual and was recorded, and returns the row of its subclass. */

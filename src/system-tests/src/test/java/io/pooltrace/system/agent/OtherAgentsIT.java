@@ -37,11 +37,8 @@ class OtherAgentsIT extends AgentTest {
     @ParameterizedTest
     @ValueSource(booleans = {true, false})
     void openTelemetry(boolean oursFirst) {
-        Jvm jvm = java(Contexts.class)
-                .with(Library.OTEL_API)
-                .flags("-Dotel.traces.exporter=none", "-Dotel.metrics.exporter=none", "-Dotel.logs.exporter=none")
-                .args("otel");
-        assertContextArrives(beside(jvm, Library.OTEL_AGENT.jar(), oursFirst), "opentelemetry-javaagent");
+        Jvm jvm = java(Contexts.class).with(Library.OTEL_API).args("otel");
+        assertContextArrives(jvm.besideOpenTelemetry(oursFirst), "opentelemetry-javaagent");
     }
 
     @ParameterizedTest
@@ -80,7 +77,7 @@ class OtherAgentsIT extends AgentTest {
 
     @Test
     void anAgentThatArrivesLateAndRetransformsThePool() throws IOException {
-        App app = java(Stranger.class).flags("-XX:+EnableDynamicAgentLoading").start();
+        App app = java(Stranger.class).attachable().start();
         app.await("ready");
 
         ByteBuddyAgent.attach(stranger().toFile(), app.pid());

@@ -15,17 +15,17 @@ public final class App {
     private final Output out;
     private final Output err;
 
-    private App(Process process, String command, boolean readStderr) {
+    private App(Process process, String command, boolean readStdout, boolean readStderr) {
         this.process = process;
         this.command = command;
-        this.out = new Output(process.getInputStream());
+        this.out = new Output(readStdout ? process.getInputStream() : InputStream.nullInputStream());
         this.err = new Output(readStderr ? process.getErrorStream() : InputStream.nullInputStream());
     }
 
-    static App start(ProcessBuilder builder, boolean readStderr) {
+    static App start(ProcessBuilder builder, boolean readStdout, boolean readStderr) {
         try {
             String command = "(in " + builder.directory() + ") " + String.join(" ", builder.command());
-            return new App(builder.start(), command, readStderr);
+            return new App(builder.start(), command, readStdout, readStderr);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

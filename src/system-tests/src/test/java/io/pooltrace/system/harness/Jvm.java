@@ -27,6 +27,7 @@ public final class Jvm {
     private Path launcher = Built.jdkTool("java");
     private boolean withAgent = true;
     private boolean cheapStart = true;
+    private boolean readStdout = true;
     private boolean readStderr = true;
 
     Jvm(Path directory, Consumer<App> onStart, List<String> target) {
@@ -55,6 +56,25 @@ public final class Jvm {
     public Jvm flagsAfterAgent(String... more) {
         flagsAfterAgent.addAll(List.of(more));
         return this;
+    }
+
+    /** Spares the lines that Java 21 and newer print on an attach. */
+    public Jvm attachable() {
+        return flags("-XX:+EnableDynamicAgentLoading");
+    }
+
+    /** Adds OpenTelemetry's agent, with nothing that would use the network or print. */
+    public Jvm besideOpenTelemetry(boolean oursFirst) {
+        for (String signal : List.of("traces", "metrics", "logs")) {
+            flags("-Dotel." + signal + ".exporter=none");
+        }
+        for (String cloud : List.of("aws", "azure", "gcp")) {
+            flags("-Dotel.resource.providers." + cloud + ".enabled=false");
+        }
+        // With class sharing on, the JVM warns that the agent extends the boot class path.
+        flags("-Dotel.javaagent.logging=none", "-Xshare:off");
+        String agent = "-javaagent:" + Library.OTEL_AGENT.jar();
+        return oursFirst ? flagsAfterAgent(agent) : flags(agent);
     }
 
     /** Leaves the choice of collector and compiler to the JVM, as in production. */
@@ -103,11 +123,17 @@ public final class Jvm {
         return this;
     }
 
+    /** The same for standard output. */
+    public Jvm stdoutUnread() {
+        readStdout = false;
+        return this;
+    }
+
     public App start() {
         ProcessBuilder builder = new ProcessBuilder(command()).directory(directory.toFile());
         builder.environment().keySet().removeIf(name -> name.matches("POOLTRACE_.*|.*JAVA_(TOOL_)?OPTIONS"));
         builder.environment().putAll(environment);
-        App app = App.start(builder, readStderr);
+        App app = App.start(builder, readStdout, readStderr);
         onStart.accept(app);
         return app;
     }

@@ -32,6 +32,7 @@ public enum Library {
     OKHTTP("okhttp-jvm", "okio-jvm", "kotlin-stdlib"),
     SLF4J("slf4j-api"),
     LOGBACK("logback-classic", "logback-core", "slf4j-api"),
+    MOCKITO("mockito-core", "byte-buddy", "byte-buddy-agent", "objenesis"),
     BYTE_BUDDY("byte-buddy"),
     BYTE_BUDDY_AGENT("byte-buddy-agent");
 

@@ -29,6 +29,14 @@ public record Result(String command, int exitCode, String out, String err) {
         return this;
     }
 
+    /** For a fixture that is in trouble on purpose, so that findings may reach standard error. Nothing else may. */
+    public Result succeededWithFindingsOnly() {
+        assertThat(succeeded().err.lines().filter(line -> !line.startsWith("pooltrace: critical ")))
+                .as(() -> "standard error of " + this)
+                .isEmpty();
+        return this;
+    }
+
     public List<String> lines() {
         return out.lines().toList();
     }

@@ -3,14 +3,20 @@ package io.pooltrace.system.harness;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.shop.agent.Retransformer;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.jar.JarEntry;
+import java.util.jar.JarOutputStream;
+import java.util.jar.Manifest;
 import java.util.stream.Stream;
+import net.bytebuddy.agent.ByteBuddyAgent;
 import org.awaitility.Awaitility;
 import org.awaitility.core.ThrowingRunnable;
 import org.junit.jupiter.api.AfterEach;
@@ -53,7 +59,7 @@ public abstract class SystemTest {
 
     /** Starts any other program. */
     protected final App program(String... command) {
-        App app = App.start(new ProcessBuilder(command).directory(work.toFile()), true);
+        App app = App.start(new ProcessBuilder(command).directory(work.toFile()), true, true);
         started.add(app);
         return app;
     }
@@ -81,6 +87,32 @@ public abstract class SystemTest {
     /** The objects of {@code log --json}. */
     protected final List<JsonNode> events(String... args) {
         return cli("log", "--json").args(args).run().succeeded().jsonLines();
+    }
+
+    /** Writes a jar in the test's folder. Each header is {@code Name: value}. */
+    protected final Path jar(String name, Map<String, byte[]> files, String... headers) throws IOException {
+        Manifest manifest = new Manifest();
+        manifest.getMainAttributes().putValue("Manifest-Version", "1.0");
+        for (String header : headers) {
+            manifest.getMainAttributes().putValue(header.split(": ")[0], header.split(": ")[1]);
+        }
+        Path jar = work.resolve(name);
+        Files.createDirectories(jar.getParent());
+        try (JarOutputStream out = new JarOutputStream(Files.newOutputStream(jar), manifest)) {
+            for (Map.Entry<String, byte[]> file : files.entrySet()) {
+                out.putNextEntry(new JarEntry(file.getKey()));
+                out.write(file.getValue());
+            }
+        }
+        return jar;
+    }
+
+    /** Has another agent retransform the JDK's pools, queues and futures in an {@link Jvm#attachable} fixture. */
+    protected final void retransformJdkClasses(App app) throws IOException {
+        String entry = "Agent-Class: " + Retransformer.class.getName();
+        Path agent = jar("retransformer.jar", Map.of(), entry, "Can-Retransform-Classes: true");
+        ByteBuddyAgent.attach(agent.toFile(), app.pid());
+        assertThat(Integer.parseInt(app.await(Retransformer.DONE))).isPositive();
     }
 
     /** The run folders in the default {@code dir}, by name. */

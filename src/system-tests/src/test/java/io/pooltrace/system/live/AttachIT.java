@@ -122,7 +122,7 @@ class AttachIT extends LiveTest {
 
     @Test
     void diagnoseNamesADeadlockThatBeganBeforeTheAttach() {
-        App app = java(Deadlocked.class).withoutAgent().flags(NO_WARNING).start();
+        App app = java(Deadlocked.class).withoutAgent().attachable().start();
         app.await("stuck");
         attach(app);
         eventually(() -> {

@@ -1,7 +1,5 @@
 package io.pooltrace.system.live;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
 import com.shop.live.OldPools;
 import io.pooltrace.system.harness.App;
 import io.pooltrace.system.harness.Jvm;
@@ -10,17 +8,14 @@ import io.pooltrace.system.harness.SystemTest;
 
 /** What the tests of running JVMs share. */
 abstract class LiveTest extends SystemTest {
-    /** Spares the lines that Java 21 and newer print on an attach. */
-    static final String NO_WARNING = "-XX:+EnableDynamicAgentLoading";
-
     static final String FINDING = "pooltrace: critical ";
 
     final Jvm untraced() {
-        return java(OldPools.class).withoutAgent().flags(NO_WARNING);
+        return java(OldPools.class).withoutAgent().attachable();
     }
 
     final Jvm traced(String... options) {
-        return java(OldPools.class).options(options).flags(NO_WARNING);
+        return java(OldPools.class).options(options).attachable();
     }
 
     static App ready(Jvm jvm) {
@@ -33,11 +28,8 @@ abstract class LiveTest extends SystemTest {
         return app.send(line).await("done");
     }
 
-    /** The fixtures are in trouble on purpose, so findings may reach standard error. Nothing else may. */
     static Result finish(App app) {
-        Result result = app.finish().succeeded();
-        assertThat(result.err().lines()).allMatch(line -> line.startsWith(FINDING));
-        return result;
+        return app.finish().succeededWithFindingsOnly();
     }
 
     /** Gives the run folder. */

@@ -161,7 +161,7 @@ class MetricsIT extends LiveTest {
     @Test
     void aRealPrometheusScrapesAnAttachedJvmAndAlertsOnItsDeadlock() throws IOException {
         Path prometheus = Needs.program("prometheus");
-        App app = java(Deadlocked.class).withoutAgent().flags(NO_WARNING).start();
+        App app = java(Deadlocked.class).withoutAgent().attachable().start();
         app.await("stuck");
         URI metrics = URI.create(pooltrace("attach", app.pid(), "metrics=0", "--json")
                 .succeeded()

@@ -21,7 +21,7 @@ class RoundsIT extends LiveTest {
 
     @Test
     void twentyRoundsUnderLoadLoseNoTaskAndLeaveNothingBehind() throws IOException {
-        App app = ready(java(Steady.class).withoutAgent().flags(NO_WARNING));
+        App app = ready(java(Steady.class).withoutAgent().attachable());
         for (int round = 0; round < ROUNDS; round++) {
             assertThat(attach(app, round % 5 == 0 ? "metrics=0" : "log=file")).isEqualTo(detach(app));
         }
