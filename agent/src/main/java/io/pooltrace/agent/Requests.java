@@ -71,7 +71,7 @@ final class Requests {
             return;
         }
         Tracer tracer = agent.tracer(instrumentation);
-        Run run = tracer.current();
+        TracingRun run = tracer.current();
         if (run == null) {
             reply.with("untraced", true);
         } else if (command.equals("detach")) {
@@ -87,7 +87,7 @@ final class Requests {
     private void attach(Message request, Message reply) throws IOException {
         Options options = options(request, reply);
         Tracer tracer = agent.tracer(instrumentation);
-        Run run = tracer.current();
+        TracingRun run = tracer.current();
         if (run != null) {
             RunReport.folder(run, reply.with("already", true));
             return;

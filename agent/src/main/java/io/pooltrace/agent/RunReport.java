@@ -13,7 +13,7 @@ final class RunReport {
     private RunReport() {}
 
     /** A run that began with the JVM has no folder until there is a pool. */
-    static void folder(Run run, Message reply) {
+    static void folder(TracingRun run, Message reply) {
         Recorder recorder = run.recorder();
         Path folder = recorder == null ? null : recorder.folder();
         if (folder != null) {
@@ -22,7 +22,7 @@ final class RunReport {
     }
 
     /** Waits until the recorder has read of the pools that an attach found, and has made its folder. */
-    static void beginning(Run run, Message reply) {
+    static void beginning(TracingRun run, Message reply) {
         Recorder recorder = run.recorder();
         String url = recorder == null ? null : recorder.metricsUrl();
         if (url != null) {

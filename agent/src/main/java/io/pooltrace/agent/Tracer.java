@@ -14,7 +14,7 @@ import java.io.IOException;
 import java.lang.instrument.Instrumentation;
 import org.jspecify.annotations.Nullable;
 
-/** Turns tracing on in this JVM, and ends it at the JVM's exit. There is one, and it has one {@link Run} at a time. */
+/** Turns tracing on in this JVM, and ends it at the JVM's exit. There is one, and it has one {@link TracingRun} at a time. */
 final class Tracer implements Runnable {
     private static final long CONSOLE_NANOS = 200_000_000;
 
@@ -22,7 +22,7 @@ final class Tracer implements Runnable {
     private final Transformer transformer;
 
     /** Written under the launcher's monitor, and read by the exiting thread. */
-    private volatile @Nullable Run run;
+    private volatile @Nullable TracingRun run;
 
     Tracer(Jdk jdk, Instrumentation instrumentation) {
         this.jdk = jdk;
@@ -33,7 +33,7 @@ final class Tracer implements Runnable {
 
     /** The run in progress, if there is one. */
     @Nullable
-    Run current() {
+    TracingRun current() {
         return run;
     }
 
@@ -41,7 +41,7 @@ final class Tracer implements Runnable {
     void start(Options options) throws IOException {
         String inPlaceReason = inPlaceReason(options);
         configure(options, inPlaceReason);
-        run = Run.start(jdk, options, false);
+        run = TracingRun.start(jdk, options, false);
         transformer.addAdvice(false);
         EarlyClasses.load();
         // Otherwise the stock pool must stay unloaded: an agent that starts after us may only change it as it loads.
@@ -53,19 +53,19 @@ final class Tracer implements Runnable {
     }
 
     /** For a JVM that is running, and has no run in progress. */
-    Run attach(Options options) {
+    TracingRun attach(Options options) {
         configure(options, "pooltrace was attached to a running JVM");
         // The advice comes first, so that a worker which is found busy reports the end of its task.
         transformer.addAdvice(true);
         EarlyClasses.load();
-        Run started = Run.start(jdk, options, true);
+        TracingRun started = TracingRun.start(jdk, options, true);
         run = started;
         ExistingPools.trace();
         return started;
     }
 
     void detach() {
-        Run last = run;
+        TracingRun last = run;
         if (last != null) {
             last.stop(Summary.Ending.DETACHED);
             run = null;
@@ -93,7 +93,7 @@ final class Tracer implements Runnable {
     /** The last flush. */
     @Override
     public void run() {
-        Run last = run;
+        TracingRun last = run;
         if (last != null) {
             last.stop(Summary.Ending.EXITED);
         }

@@ -118,7 +118,7 @@ final class Families {
         Map<Labels, Integer> counts = new HashMap<>();
         for (Finding finding : open) {
             boolean hasRow = rows.stream().anyMatch(row -> row.label().equals(finding.pool()));
-            String pool = hasRow || rows.size() < Figures.MOST_NAMES ? finding.pool() : Figures.OTHERS;
+            String pool = hasRow || rows.size() < PoolMetrics.MOST_NAMES ? finding.pool() : PoolMetrics.OTHERS;
             counts.merge(
                     Labels.of(
                             "pool",

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Keeps the figures up to date from each second's summaries, and serves them. */
 public final class Metrics implements Monitor {
-    private final Figures figures = new Figures();
+    private final PoolMetrics figures = new PoolMetrics();
     private final Endpoint endpoint;
 
     /** Set by the watchdog as it starts, and read by the endpoint. */

@@ -14,8 +14,8 @@ import io.prometheus.metrics.model.snapshots.ClassicHistogramBuckets;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
-class FiguresTest {
-    private final Figures figures = new Figures();
+class PoolMetricsTest {
+    private final PoolMetrics figures = new PoolMetrics();
 
     private void status(int series, String name, long submitted) {
         long[] totals = new long[Counts.SIZE];
@@ -51,11 +51,11 @@ class FiguresTest {
 
     @Test
     void namesPastTheLimitShareOneLabel() {
-        for (int series = 1; series <= Figures.MOST_NAMES + 50; series++) {
+        for (int series = 1; series <= PoolMetrics.MOST_NAMES + 50; series++) {
             status(series, "tenant" + series, 1);
             status(series, "tenant" + series, 2);
         }
-        assertThat(rows()).hasSize(Figures.MOST_NAMES + 1).contains("(other) 100 50", "tenant1 2 1");
+        assertThat(rows()).hasSize(PoolMetrics.MOST_NAMES + 1).contains("(other) 100 50", "tenant1 2 1");
     }
 
     @Test

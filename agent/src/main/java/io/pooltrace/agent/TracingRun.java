@@ -18,7 +18,7 @@ import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /** One session and its recorder. The recorder is started by a thread of our own at the first event, if one ever comes. */
-final class Run implements Runnable {
+final class TracingRun implements Runnable {
     private static final long STARTER_WAIT_NANOS = 2_000_000_000;
 
     final Options options;
@@ -31,15 +31,15 @@ final class Run implements Runnable {
     /** Written by the starter. */
     private volatile @Nullable Recorder recorder;
 
-    private Run(Jdk jdk, Options options, boolean attached) {
+    private TracingRun(Jdk jdk, Options options, boolean attached) {
         this.jdk = jdk;
         this.options = options;
         this.attached = attached;
         this.session = new Session(options.messages);
     }
 
-    static Run start(Jdk jdk, Options options, boolean attached) {
-        Run run = new Run(jdk, options, attached);
+    static TracingRun start(Jdk jdk, Options options, boolean attached) {
+        TracingRun run = new TracingRun(jdk, options, attached);
         run.session.readBy(run.starter);
         run.starter.start();
         Capture.start(run.session);

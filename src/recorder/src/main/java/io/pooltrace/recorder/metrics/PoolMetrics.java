@@ -14,7 +14,7 @@ import java.util.Map;
  *
  * <p>The watchdog writes and the endpoint reads, both under this object's monitor.
  */
-final class Figures {
+final class PoolMetrics {
     static final int MOST_NAMES = 200;
 
     /** The label of every name past the limit. No pool's name has brackets. */
