@@ -8,6 +8,7 @@ import io.pooltrace.boot.TraceIds;
 import io.pooltrace.boot.Wrappers;
 import io.pooltrace.boot.substitute.OurPools;
 import io.pooltrace.capture.Capture;
+import io.pooltrace.recorder.JdkClasses;
 import io.pooltrace.recorder.log.Console;
 import io.pooltrace.recording.Summary;
 import java.io.IOException;
@@ -43,7 +44,7 @@ final class Tracer implements Runnable {
         configure(options, inPlaceReason);
         run = TracingRun.start(jdk, options, false);
         transformer.addAdvice(false);
-        EarlyClasses.load();
+        JdkClasses.primeAtStart();
         // Otherwise the stock pool must stay unloaded: an agent that starts after us may only change it as it loads.
         if (inPlaceReason == null) {
             jdk.defineInBootLoader(Jdk.SUBSTITUTION_CLASSES);
@@ -57,7 +58,7 @@ final class Tracer implements Runnable {
         configure(options, "pooltrace was attached to a running JVM");
         // The advice comes first, so that a worker which is found busy reports the end of its task.
         transformer.addAdvice(true);
-        EarlyClasses.load();
+        JdkClasses.primeAtStart();
         TracingRun started = TracingRun.start(jdk, options, true);
         run = started;
         ExistingPools.trace();

@@ -4,6 +4,7 @@ import io.pooltrace.agent.entry.Launcher;
 import io.pooltrace.agent.options.Options;
 import io.pooltrace.capture.Capture;
 import io.pooltrace.capture.Session;
+import io.pooltrace.recorder.JdkClasses;
 import io.pooltrace.recorder.Recorder;
 import io.pooltrace.recorder.RecorderConfig;
 import io.pooltrace.recorder.log.Console;
@@ -57,6 +58,7 @@ final class TracingRun implements Runnable {
         }
         try {
             if (eager || !session.isQuiet()) {
+                JdkClasses.primeFileSystem();
                 UnsafeFields.install();
                 jdk.exportManagement();
                 recorder = Recorder.start(session, config());

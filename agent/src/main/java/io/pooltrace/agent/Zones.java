@@ -1,8 +1,10 @@
 package io.pooltrace.agent;
 
+import io.pooltrace.recording.text.ZoneDatabase;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import java.util.TimeZone;
+import jdk.internal.misc.Unsafe;
 
 /**
  * Finds the JVM's time zone without settling it. The first call of {@code TimeZone.getDefault} does that for good, and
@@ -13,22 +15,24 @@ final class Zones {
 
     static TimeZone current(Jdk jdk) {
         try {
-            jdk.open("java.util");
+            // Field.get would bring in JDK classes that have initialisers.
             Field settled = TimeZone.class.getDeclaredField("defaultTimeZone");
-            settled.setAccessible(true);
-            if (settled.get(null) != null) {
+            Unsafe unsafe = Unsafe.getUnsafe();
+            if (unsafe.getReferenceAcquire(unsafe.staticFieldBase(settled), unsafe.staticFieldOffset(settled))
+                    != null) {
                 return TimeZone.getDefault();
             }
             String id = System.getProperty("user.timezone", "");
             if (id.isEmpty()) {
+                jdk.open("java.util");
                 Method ofMachine = TimeZone.class.getDeclaredMethod("getSystemTimeZoneID", String.class);
                 ofMachine.setAccessible(true);
                 id = (String) ofMachine.invoke(null, System.getProperty("java.home"));
             }
-            return TimeZone.getTimeZone(id == null ? "UTC" : id);
+            return ZoneDatabase.zone(id == null ? "UTC" : id);
         } catch (ReflectiveOperationException changed) {
             // Every time that we print carries its offset, so it is still right.
-            return TimeZone.getTimeZone("UTC");
+            return ZoneDatabase.zone("UTC");
         }
     }
 }

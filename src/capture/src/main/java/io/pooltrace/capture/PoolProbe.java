@@ -63,7 +63,6 @@ public final class PoolProbe extends WeakReference<Object> {
     public static @Nullable PoolProbe open(
             Object pool, PoolAccess access, Origin origin, boolean scheduled, boolean fresh) {
         try {
-            Rehearsal.once();
             PoolProbe probe = new PoolProbe(pool, access, origin, scheduled);
             // Held until it is announced, so that no worker of a pool already in use is reported first.
             synchronized (probe.tally) {

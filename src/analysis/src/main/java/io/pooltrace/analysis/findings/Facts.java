@@ -13,12 +13,12 @@ import io.pooltrace.recording.PoolInfo;
 import io.pooltrace.recording.Summary.Ending;
 import io.pooltrace.recording.Summary.RunEnd;
 import io.pooltrace.recording.text.Timestamps;
+import io.pooltrace.recording.text.ZoneDatabase;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TimeZone;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -88,7 +88,7 @@ final class Facts {
     /** In the run's zone, as {@code --since} takes it. */
     String moment(long time) {
         if (times == null) {
-            times = new Timestamps(TimeZone.getTimeZone(history.info().zone()));
+            times = new Timestamps(ZoneDatabase.zone(history.info().zone()));
         }
         return times.plain(time);
     }

@@ -2,10 +2,7 @@ package io.pooltrace.recorder.log;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import ch.qos.logback.classic.Level;
-import ch.qos.logback.classic.LoggerContext;
-import ch.qos.logback.classic.spi.ILoggingEvent;
-import ch.qos.logback.classic.util.LogbackMDCAdapter;
+import ch.qos.logback.core.ContextBase;
 import ch.qos.logback.core.OutputStreamAppender;
 import ch.qos.logback.core.encoder.EncoderBase;
 import io.pooltrace.capture.base.NotInlined;
@@ -18,40 +15,36 @@ import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
 
 /**
- * Writes events through a Logback context of our own. It is built in code and never through {@code LoggerFactory},
- * which is what would read the application's logback.xml and properties.
+ * Writes events through Logback: to an appender of our own, or to those of the user's file. Neither is reached through
+ * {@code LoggerFactory}, which is what would read the application's logback.xml and properties.
+ *
+ * <p>Our appender is given the finished lines. A logger would wrap each in an event and stamp that with
+ * {@code java.time}, whose classes our threads must not initialise.
  */
 final class LogbackLines implements AutoCloseable {
     private static final int FILE_BUFFER_BYTES = 32 * 1024;
 
     private final EventFormat format;
-    private final LoggerContext context;
-    private final Logger logger;
+    private final @Nullable UserLogback users;
+    private final OutputStreamAppender<String> appender = new OutputStreamAppender<>();
     private @Nullable OutputStream buffer;
     private @Nullable LogFile file;
     private boolean gap;
 
     LogbackLines(LogConfig config, Path runFolder, long maxBytes) {
-        LoggerContext own = config.logback() == null ? null : UserLogback.load(config.logback());
-        context = own == null ? newContext() : own;
-        if (own == null) {
+        users = config.logback() == null ? null : UserLogback.load(config.logback());
+        if (users == null) {
             buffer = open(config.target(), runFolder, maxBytes);
-            context.getLogger(Logger.ROOT_LOGGER_NAME).addAppender(appender(context, buffer));
-            context.getLogger(Logger.ROOT_LOGGER_NAME).setLevel(Level.INFO);
+            appender.setContext(new ContextBase());
+            appender.setName("pooltrace");
+            appender.setEncoder(new LineEncoder());
+            appender.setImmediateFlush(false);
+            appender.setOutputStream(buffer);
+            appender.start();
         }
-        context.start();
-        logger = context.getLogger("pooltrace");
         format = config.json() ? EventFormat.json(config.zone()) : EventFormat.text(config.zone());
-    }
-
-    static LoggerContext newContext() {
-        LoggerContext context = new LoggerContext();
-        context.setName("pooltrace");
-        context.setMDCAdapter(new LogbackMDCAdapter());
-        return context;
     }
 
     /** A buffer that is given whole lines passes on whole lines. */
@@ -64,27 +57,21 @@ final class LogbackLines implements AutoCloseable {
         return new BufferedOutputStream(new StandardStream(descriptor), StandardStream.ATOMIC_BYTES);
     }
 
-    private static OutputStreamAppender<ILoggingEvent> appender(LoggerContext context, OutputStream out) {
-        OutputStreamAppender<ILoggingEvent> appender = new OutputStreamAppender<>();
-        appender.setContext(context);
-        appender.setName("pooltrace");
-        appender.setEncoder(new LineEncoder());
-        appender.setImmediateFlush(false);
-        appender.setOutputStream(out);
-        appender.start();
-        return appender;
-    }
-
     void write(Event event) {
         if (gap || (file != null && file.takeGap())) {
             gap = false;
             String text = "some earlier lines could not be written; `pooltrace log` prints what was recorded";
-            logger.warn(format.line(new Event.Notice(event.time(), null, true, text)));
+            append(new Event.Notice(event.time(), null, true, text));
         }
-        if (EventFormat.isWarning(event)) {
-            logger.warn(format.line(event));
+        append(event);
+    }
+
+    private void append(Event event) {
+        String line = format.line(event);
+        if (users == null) {
+            appender.doAppend(line);
         } else {
-            logger.info(format.line(event));
+            users.log(line, EventFormat.isWarning(event));
         }
     }
 
@@ -105,16 +92,15 @@ final class LogbackLines implements AutoCloseable {
 
     @Override
     public void close() {
-        // Stopping a context loads several classes, and ours has only its file to release.
-        if (buffer == null) {
-            context.stop();
+        if (users != null) {
+            users.stop();
         } else if (file != null) {
             file.close();
         }
     }
 
-    /** The message is the whole line, so Logback's pattern machinery is never loaded. */
-    private static final class LineEncoder extends EncoderBase<ILoggingEvent> {
+    /** The line is finished, so Logback's pattern machinery is never loaded. */
+    private static final class LineEncoder extends EncoderBase<String> {
         @Override
         public byte[] headerBytes() {
             return new byte[0];
@@ -122,8 +108,8 @@ final class LogbackLines implements AutoCloseable {
 
         @Override
         @NotInlined
-        public byte[] encode(ILoggingEvent event) {
-            return event.getMessage().concat("\n").getBytes(UTF_8);
+        public byte[] encode(String line) {
+            return line.concat("\n").getBytes(UTF_8);
         }
 
         @Override

@@ -3,6 +3,7 @@ package io.pooltrace.recorder.log;
 import ch.qos.logback.classic.Logger;
 import ch.qos.logback.classic.LoggerContext;
 import ch.qos.logback.classic.joran.JoranConfigurator;
+import ch.qos.logback.classic.util.LogbackMDCAdapter;
 import ch.qos.logback.core.BasicStatusManager;
 import ch.qos.logback.core.joran.spi.JoranException;
 import ch.qos.logback.core.status.Status;
@@ -11,13 +12,22 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the file that the {@code logback} option names. */
+/** The appenders of the file that the {@code logback} option names. */
 final class UserLogback {
-    private UserLogback() {}
+    private final LoggerContext context;
+    private final Logger logger;
 
-    /** The configured context, or null after saying why there is none. */
-    static @Nullable LoggerContext load(Path file) {
-        LoggerContext context = LogbackLines.newContext();
+    private UserLogback(LoggerContext context) {
+        this.context = context;
+        context.start();
+        logger = context.getLogger("pooltrace");
+    }
+
+    /** Null after saying why the file cannot be used. */
+    static @Nullable UserLogback load(Path file) {
+        LoggerContext context = new LoggerContext();
+        context.setName("pooltrace");
+        context.setMDCAdapter(new LogbackMDCAdapter());
         String problem;
         if (!Files.isRegularFile(file)) {
             problem = "there is no such file";
@@ -27,11 +37,23 @@ final class UserLogback {
             problem = Xml.configure(context, file);
         }
         if (problem == null) {
-            return context;
+            return new UserLogback(context);
         }
         context.stop();
         Console.warn("cannot use logback=" + file + ": " + problem + "; logging without it");
         return null;
+    }
+
+    void log(String line, boolean warning) {
+        if (warning) {
+            logger.warn(line);
+        } else {
+            logger.info(line);
+        }
+    }
+
+    void stop() {
+        context.stop();
     }
 
     /** Loaded only once java.xml is known to be there. It also keeps the first error that Logback reports. */

@@ -2,7 +2,6 @@ package io.pooltrace.recorder.watch;
 
 import io.pooltrace.recording.store.Proc;
 import java.nio.file.Path;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Reads how often the kernel has stopped this process's control group for using up its CPU quota. */
@@ -62,7 +61,7 @@ final class CpuQuota {
         return new Reading(periods, throttled, micros);
     }
 
-    private static List<String> linesOf(Path file) {
-        return Proc.read(file.toFile()).lines().toList();
+    private static String[] linesOf(Path file) {
+        return Proc.read(file.toFile()).split("\n");
     }
 }

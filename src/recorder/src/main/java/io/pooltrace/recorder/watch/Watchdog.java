@@ -3,6 +3,7 @@ package io.pooltrace.recorder.watch;
 import io.pooltrace.capture.FailureGroup;
 import io.pooltrace.capture.Session;
 import io.pooltrace.capture.base.Faults;
+import io.pooltrace.recorder.JdkClasses;
 import io.pooltrace.recorder.log.Daemon;
 import io.pooltrace.recorder.metrics.Metrics;
 import io.pooltrace.recorder.stream.BusyPool;
@@ -21,6 +22,7 @@ import java.util.Map;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /** Runs the monitors on their own thread, so that a slow one never delays the recording. */
@@ -28,7 +30,7 @@ public final class Watchdog implements Runnable {
     /** Should the watchdog hang, what waits for it stays bounded. */
     private static final int MOST_WAITING = 20_000;
 
-    private static final long LEAST_FREE_BYTES = 2 << 20;
+    private static final long PRIMING_RETRY_NANOS = 100_000_000;
 
     private final Session session;
     private final RunInfo run;
@@ -65,16 +67,9 @@ public final class Watchdog implements Runnable {
 
     /** Skipped while the last tick is still waiting, or the heap is all but full. */
     public void tick(EventStream stream) {
-        if (ticks.isEmpty() && heapHasRoom()) {
+        if (ticks.isEmpty() && JdkClasses.heapHasRoom()) {
             send(stream, false);
         }
-    }
-
-    /** Monitors bring in the JDK's classes as they need them, and a full heap would break one for the application too. */
-    private static boolean heapHasRoom() {
-        Runtime runtime = Runtime.getRuntime();
-        long free = runtime.maxMemory() - runtime.totalMemory() + runtime.freeMemory();
-        return free > Math.max(LEAST_FREE_BYTES, runtime.maxMemory() / 50);
     }
 
     private Thread send(EventStream stream, boolean last) {
@@ -172,15 +167,16 @@ public final class Watchdog implements Runnable {
 
     @Override
     public void run() {
+        // An exiting JVM has no further use for its classes, and should not wait for ours.
+        while (!exiting.get() && !JdkClasses.primeMonitoring()) {
+            Thread.interrupted();
+            LockSupport.parkNanos(PRIMING_RETRY_NANOS);
+        }
         List<Monitor> monitors = Monitors.all(session, run, exiting, metrics);
-        JdkClasses needed = new JdkClasses();
         for (boolean last = false; !last; ) {
             try {
                 Monitor.Tick tick = ticks.take();
                 last = tick.last();
-                if (!last) {
-                    needed.initialiseWhile(Watchdog::heapHasRoom);
-                }
                 for (Monitor monitor : monitors) {
                     runOne(monitor, tick);
                 }

@@ -1,9 +1,11 @@
 package io.pooltrace.recording.store;
 
+import io.pooltrace.recording.text.Text;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.util.List;
 
 /**
@@ -15,6 +17,7 @@ final class Heartbeat {
     private static final long FRESH_MILLIS = 15_000;
     private static final String UNKNOWN = "-";
     private static final int FIELDS = 4;
+    private static final int MOST_DIGITS = 18;
 
     private final String process;
 
@@ -40,7 +43,10 @@ final class Heartbeat {
      */
     static boolean showsLife(String text, File file, boolean trustTime) {
         String[] fields = text.strip().split(" ", -1);
-        if (fields.length != FIELDS || !fields[0].matches("\\d{1,18}") || !fields[2].matches("\\d+|-")) {
+        if (fields.length != FIELDS
+                || fields[0].length() > MOST_DIGITS
+                || !Text.hasShape(fields[0], "*")
+                || !Text.hasShape(fields[2], "*", UNKNOWN)) {
             return false;
         }
         if (!fields[1].equals(UNKNOWN) && fields[1].equals(place(file)) && seesOtherUsers()) {
@@ -61,10 +67,17 @@ final class Heartbeat {
         try {
             return boot.isEmpty() || namespace.equals(UNKNOWN)
                     ? UNKNOWN
-                    : String.join("/", boot, namespace, String.valueOf(Files.getAttribute(file.toPath(), "unix:ino")));
+                    : String.join("/", boot, namespace, inode(file));
         } catch (IOException deleted) {
             return UNKNOWN;
         }
+    }
+
+    /** From the file's key, {@code (dev=801,ino=42)}: the attribute {@code unix:ino} has initialisers of its own. */
+    private static String inode(File file) throws IOException {
+        String key = String.valueOf(
+                Files.readAttributes(file.toPath(), BasicFileAttributes.class).fileKey());
+        return key.substring(key.lastIndexOf('=') + 1).replace(")", "");
     }
 
     private static String link(String path) {

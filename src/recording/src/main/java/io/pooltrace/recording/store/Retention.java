@@ -1,5 +1,6 @@
 package io.pooltrace.recording.store;
 
+import io.pooltrace.recording.text.Text;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -7,7 +8,6 @@ import java.nio.file.LinkOption;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BooleanSupplier;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,10 +31,17 @@ final class Retention implements Runnable {
     /** A folder that is younger than this and has no recording may be about to get one. */
     private static final long SETTLING_MILLIS = 60_000;
 
-    private final Pattern runName =
-            Pattern.compile("\\d{4}-\\d\\d-\\d\\dT\\d\\d-\\d\\d-\\d\\d\\.\\d{3}Z-\\d+-\\p{XDigit}{8}");
-    private final Pattern ownName =
-            Pattern.compile("(summaries\\.pts|detail-\\d+\\.ptr)(\\.tmp)?|run\\.lock|pools(\\.\\d+)?\\.log(\\.gz)?");
+    private final String[] ownFileShapes = {
+        RunFolder.SUMMARIES,
+        RunFolder.SUMMARIES + RunFolder.TEMPORARY_SUFFIX,
+        RunFolder.SEGMENT_PREFIX + "*" + RunFolder.SEGMENT_SUFFIX,
+        RunFolder.SEGMENT_PREFIX + "*" + RunFolder.SEGMENT_SUFFIX + RunFolder.TEMPORARY_SUFFIX,
+        RunLock.NAME,
+        "pools.log",
+        "pools.log.gz",
+        "pools.*.log",
+        "pools.*.log.gz"
+    };
 
     private record Finished(File folder, List<File> files, long bytes, boolean crashed, boolean eventful) {}
 
@@ -100,7 +107,7 @@ final class Retention implements Runnable {
 
     private List<Finished> finishedRuns() {
         List<Finished> runs = new ArrayList<>();
-        for (File folder : entries(current.getParentFile(), runName)) {
+        for (File folder : entries(current.getParentFile(), RunFolder.NAME_SHAPE)) {
             if (!folder.equals(current) && Files.isDirectory(folder.toPath(), LinkOption.NOFOLLOW_LINKS)) {
                 Finished run = ifFinished(folder);
                 if (run != null) {
@@ -114,7 +121,7 @@ final class Retention implements Runnable {
     private @Nullable Finished ifFinished(File folder) {
         List<File> files = new ArrayList<>();
         long bytes = 0;
-        for (File file : entries(folder, ownName)) {
+        for (File file : entries(folder, ownFileShapes)) {
             if (Files.isRegularFile(file.toPath(), LinkOption.NOFOLLOW_LINKS)) {
                 files.add(file);
                 bytes += file.length();
@@ -168,10 +175,10 @@ final class Retention implements Runnable {
         run.folder().delete();
     }
 
-    private static List<File> entries(File folder, Pattern name) {
+    private static List<File> entries(File folder, String... shapes) {
         List<File> matching = new ArrayList<>();
         for (File entry : Runs.entries(folder)) {
-            if (name.matcher(entry.getName()).matches()) {
+            if (Text.hasShape(entry.getName(), shapes)) {
                 matching.add(entry);
             }
         }

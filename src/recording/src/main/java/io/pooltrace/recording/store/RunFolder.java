@@ -1,11 +1,12 @@
 package io.pooltrace.recording.store;
 
 import io.pooltrace.recording.RunInfo;
+import io.pooltrace.recording.text.Dates;
+import io.pooltrace.recording.text.Text;
 import java.io.File;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.file.Path;
-import java.time.LocalDate;
 
 /** A run's folder as its writer sees it: the names in it, and files for their owner only. Tests make it fail. */
 class RunFolder {
@@ -14,7 +15,8 @@ class RunFolder {
     static final String SEGMENT_SUFFIX = ".ptr";
     static final String TEMPORARY_SUFFIX = ".tmp";
 
-    private static final long MILLIS_A_DAY = 86_400_000;
+    /** What {@link #name} gives, for {@link Text#hasShape}. */
+    static final String NAME_SHAPE = "####-##-##T##-##-##.###Z-*-%%%%%%%%";
 
     private final File folder;
 
@@ -25,21 +27,14 @@ class RunFolder {
     /** Such as {@code 2027-03-02T02-15-01.204Z-4242-9f3a1c07}. The last part tells apart containers with one PID. */
     private static String name(RunInfo info) {
         long millis = Math.max(0, info.start() / 1000);
-        long ofDay = millis % MILLIS_A_DAY;
         long mixed = (System.nanoTime() ^ info.start() ^ (long) info.host().hashCode() << 32) * 0x9E3779B97F4A7C15L;
-        return LocalDate.ofEpochDay(millis / MILLIS_A_DAY) + "T" + digits(ofDay / 3_600_000, 2) + "-"
-                + digits(ofDay / 60_000 % 60, 2) + "-" + digits(ofDay / 1000 % 60, 2) + "." + digits(ofDay % 1000, 3)
+        return Dates.dateAndTime(millis / 1000).replace(':', '-') + "." + Text.padded(millis % 1000, 3)
                 + "Z-" + info.pid() + "-"
                 + Long.toHexString(mixed >>> 32 | 1L << 32).substring(1);
     }
 
     static String segmentName(int number) {
-        return SEGMENT_PREFIX + digits(number, 6) + SEGMENT_SUFFIX;
-    }
-
-    private static String digits(long value, int width) {
-        String text = Long.toString(value);
-        return "0".repeat(Math.max(0, width - text.length())) + text;
+        return SEGMENT_PREFIX + Text.padded(number, 6) + SEGMENT_SUFFIX;
     }
 
     final File file() {

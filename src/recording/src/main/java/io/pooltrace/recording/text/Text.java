@@ -9,8 +9,6 @@ public final class Text {
 
     private static final long MILLISECOND = 1_000;
     private static final long SECOND = 1_000_000;
-    private static final char ZERO_WIDTH_NON_JOINER = 0x200C;
-    private static final char ZERO_WIDTH_JOINER = 0x200D;
 
     private Text() {}
 
@@ -38,14 +36,45 @@ public final class Text {
         return out.toString();
     }
 
-    static boolean isHarmless(int codePoint) {
-        return switch (Character.getType(codePoint)) {
-            case Character.CONTROL, Character.LINE_SEPARATOR, Character.PARAGRAPH_SEPARATOR, Character.SURROGATE ->
-                false;
-            // Persian and emoji are spelled with the joiners.
-            case Character.FORMAT -> codePoint == ZERO_WIDTH_JOINER || codePoint == ZERO_WIDTH_NON_JOINER;
-            default -> true;
+    /**
+     * False for Unicode's control, format, line separator and surrogate characters, except the two joiners, with which
+     * Persian and emoji are spelled. {@code Character.getType} would initialise the JDK's tables on our threads.
+     * {@code TextTest} compares the two.
+     */
+    static boolean isHarmless(int point) {
+        return switch (point) {
+            case 0xAD,
+                    0x61C,
+                    0x6DD,
+                    0x70F,
+                    0x890,
+                    0x891,
+                    0x8E2,
+                    0x180E,
+                    0x200B,
+                    0x200E,
+                    0x200F,
+                    0xFEFF,
+                    0x110BD,
+                    0x110CD,
+                    0xE0001 -> false;
+            default ->
+                !(point < ' '
+                        || isIn(point, 0x7F, 0x9F)
+                        || isIn(point, 0x600, 0x605)
+                        || isIn(point, 0x2028, 0x202E)
+                        || isIn(point, 0x2060, 0x206F)
+                        || isIn(point, 0xD800, 0xDFFF)
+                        || isIn(point, 0xFFF9, 0xFFFB)
+                        || isIn(point, 0x13430, 0x1343F)
+                        || isIn(point, 0x1BCA0, 0x1BCA3)
+                        || isIn(point, 0x1D173, 0x1D17A)
+                        || isIn(point, 0xE0020, 0xE007F));
         };
+    }
+
+    private static boolean isIn(int point, int first, int last) {
+        return point >= first && point <= last;
     }
 
     static String escape(char unit) {
@@ -98,6 +127,47 @@ public final class Text {
             StringBuilder out, long large, char largeUnit, long small, char smallUnit) {
         out.append(large).append(largeUnit);
         return small == 0 ? out : out.append(small).append(smallUnit);
+    }
+
+    /** With zeros in front, up to the width. */
+    public static String padded(long value, int width) {
+        String digits = Long.toString(value);
+        return "0".repeat(Math.max(0, width - digits.length())).concat(digits);
+    }
+
+    /**
+     * Whether the text has one of the shapes, in which {@code #} is a digit, {@code *} a run of digits and {@code %} a
+     * hexadecimal digit. It spares our threads the initialisers of {@code java.util.regex}.
+     */
+    public static boolean hasShape(String text, String... shapes) {
+        for (String shape : shapes) {
+            if (fits(text, shape)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private static boolean fits(String text, String shape) {
+        int at = 0;
+        for (int i = 0; i < shape.length(); i++) {
+            char wanted = shape.charAt(i);
+            if (at == text.length() || !fits(text.charAt(at++), wanted)) {
+                return false;
+            }
+            while (wanted == '*' && at < text.length() && fits(text.charAt(at), wanted)) {
+                at++;
+            }
+        }
+        return at == text.length();
+    }
+
+    private static boolean fits(char found, char wanted) {
+        return switch (wanted) {
+            case '#', '*' -> found >= '0' && found <= '9';
+            case '%' -> "0123456789abcdefABCDEF".indexOf(found) >= 0;
+            default -> found == wanted;
+        };
     }
 
     /** As {@code 1,234,567}; negative is unknown. */

@@ -39,7 +39,7 @@ final class TextFormat extends EventFormat {
     @NotInlined
     void begin(Event event, @Nullable String poolName) {
         out.setLength(0);
-        out.append(timestamps.iso(event.time())).append(isWarning(event) ? " WARN  " : " INFO  ");
+        timestamps.appendMillis(out, event.time()).append(isWarning(event) ? " WARN  " : " INFO  ");
         out.append(poolName == null ? "-" : names.of(poolName)).append(' ');
         int start = out.length();
         String thread = event.thread();

@@ -1,37 +1,22 @@
 package io.pooltrace.recording.text;
 
 import io.pooltrace.capture.base.NotInlined;
-import java.time.LocalDate;
 import java.util.TimeZone;
 
-/**
- * Writes times in one zone. It does without {@code DateTimeFormatter}, whose loading would slow a short program's exit
- * and whose speed would limit the log's. For one thread at a time.
- */
+/** Writes times in one zone, working out the date only when the second changes. For one thread at a time. */
 public final class Timestamps {
     private final TimeZone zone;
     private long second = Long.MIN_VALUE;
     private String dateAndTime = "";
     private String offset = "";
-    private long millisecond = Long.MIN_VALUE;
-    private String iso = "";
 
     public Timestamps(TimeZone zone) {
         this.zone = zone;
     }
 
     /** As {@code 2027-03-02T10:15:01.204+08:00}. */
-    @NotInlined
     public String iso(long time) {
-        long wanted = Math.floorDiv(time, 1_000);
-        if (wanted != millisecond) {
-            millisecond = wanted;
-            int micros = moveTo(time);
-            iso = appendDigits(new StringBuilder(dateAndTime).append('.'), micros / 1_000, 100)
-                    .append(offset)
-                    .toString();
-        }
-        return iso;
+        return appendMillis(new StringBuilder(32), time).toString();
     }
 
     /** As {@code 2027-03-02 10:15:01}, which {@code --since} and {@code --until} accept. */
@@ -46,39 +31,38 @@ public final class Timestamps {
         return dateAndTime.substring(dateAndTime.indexOf('T') + 1);
     }
 
+    StringBuilder appendMillis(StringBuilder out, long time) {
+        return append(out, moveTo(time), 1_000);
+    }
+
     StringBuilder appendMicros(StringBuilder out, long time) {
-        int micros = moveTo(time);
-        return appendDigits(out.append(dateAndTime).append('.'), micros, 100_000)
-                .append(offset);
+        return append(out, moveTo(time), 1);
+    }
+
+    @NotInlined
+    private StringBuilder append(StringBuilder out, int micros, int lowestPlace) {
+        out.append(dateAndTime).append('.');
+        for (int place = 100_000; place >= lowestPlace; place /= 10) {
+            out.append((char) ('0' + micros / place % 10));
+        }
+        return out.append(offset);
     }
 
     /** Returns the microseconds past the second. */
-    @NotInlined
     private int moveTo(long time) {
         long wanted = Math.floorDiv(time, 1_000_000);
         if (wanted != second) {
-            second = wanted;
-            int offsetSeconds = zone.getOffset(wanted * 1_000) / 1_000;
-            long local = wanted + offsetSeconds;
-            int ofDay = Math.floorMod(local, 86_400);
-            StringBuilder text = new StringBuilder().append(LocalDate.ofEpochDay(Math.floorDiv(local, 86_400)));
-            appendHoursAndMinutes(text.append('T'), ofDay);
-            dateAndTime = appendDigits(text.append(':'), ofDay % 60, 10).toString();
-            StringBuilder sign = new StringBuilder(offsetSeconds < 0 ? "-" : "+");
-            offset = appendHoursAndMinutes(sign, Math.abs(offsetSeconds)).toString();
+            beginSecond(wanted);
         }
-        return Math.floorMod(time, 1_000_000);
-    }
-
-    private static StringBuilder appendHoursAndMinutes(StringBuilder out, int seconds) {
-        return appendDigits(appendDigits(out, seconds / 3_600, 10).append(':'), seconds / 60 % 60, 10);
+        return (int) (time - wanted * 1_000_000);
     }
 
     @NotInlined
-    private static StringBuilder appendDigits(StringBuilder out, int value, int highestPlace) {
-        for (int place = highestPlace; place > 1 && value < place; place /= 10) {
-            out.append('0');
-        }
-        return out.append(value);
+    private void beginSecond(long wanted) {
+        int offsetSeconds = zone.getOffset(wanted * 1_000) / 1_000;
+        dateAndTime = Dates.dateAndTime(wanted + offsetSeconds);
+        offset = (offsetSeconds < 0 ? '-' : '+') + Dates.hoursAndMinutes(Math.abs(offsetSeconds));
+        // Last, so that a full heap cannot leave this second with the text of another.
+        second = wanted;
     }
 }

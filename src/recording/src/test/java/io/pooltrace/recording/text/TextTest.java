@@ -5,7 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.time.Instant;
 import java.time.format.DateTimeFormatter;
 import java.util.Random;
+import java.util.Set;
 import java.util.TimeZone;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -65,5 +67,39 @@ class TextTest {
                 .longs(500, 1_700_000_000_000_000L, 1_900_000_000_000_000L)
                 .forEach(time ->
                         assertThat(timestamps.iso(time)).isEqualTo(jdk.format(Instant.ofEpochMilli(time / 1_000))));
+    }
+
+    @Test
+    void theUnsafeCharactersAreThoseThatTheJdkCallsControlsFormatsOrLineBreaks() {
+        Set<Byte> unsafe = Set.of(
+                Character.CONTROL,
+                Character.FORMAT,
+                Character.LINE_SEPARATOR,
+                Character.PARAGRAPH_SEPARATOR,
+                Character.SURROGATE);
+
+        assertThat(IntStream.rangeClosed(0, Character.MAX_CODE_POINT)
+                        .filter(Character::isDefined)
+                        .filter(point -> Text.isHarmless(point) == unsafe.contains((byte) Character.getType(point))))
+                .as("all but the two joiners")
+                .containsExactly(0x200C, 0x200D);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "a-7.0f,true",
+        "a-1234.9C,true",
+        "a-.0f,false",
+        "a-7.0g,false",
+        "a-7.0,false",
+        "a-7.0ff,false",
+        "b-7.0f,false",
+        "a-*.%%,false",
+        "12,true",
+        "1,false",
+        "'',false"
+    })
+    void aShapeMustFitTheWholeText(String text, boolean fits) {
+        assertThat(Text.hasShape(text, "a-*.%%", "##")).isEqualTo(fits);
     }
 }

@@ -22,7 +22,7 @@ class QuietGuestIT extends AgentTest {
 
         assertThat(traced.lines()).containsExactlyElementsOf(bare.lines());
         assertThat(Files.readString(work.resolve("classes.txt")))
-                .contains("ch.qos.logback.classic.LoggerContext")
+                .contains("ch.qos.logback.core.OutputStreamAppender")
                 .doesNotContain(
                         "java.util.logging.LogManager",
                         "java.security.Security ",
@@ -95,19 +95,6 @@ class QuietGuestIT extends AgentTest {
         assertThat(Files.readString(work.resolve("classes.txt")))
                 .as("a full heap could break this one for the application's records")
                 .doesNotContain("Initializing 'java/lang/runtime/ObjectMethods'");
-    }
-
-    @Test
-    void theJdkClassesOfADiagnosisAreReadyBeforeAnyTrouble() {
-        App app = java(Bystander.LateSettings.class)
-                .flags("-Xlog:class+init:file=classes.txt")
-                .start();
-        app.await("ready");
-
-        eventually(() -> assertThat(Files.readString(work.resolve("classes.txt")))
-                .contains("Initializing 'java/util/OptionalLong'", "Initializing 'java/lang/management/ThreadInfo'")
-                .doesNotContain("findings/Diagnosis"));
-        app.finish().succeededQuietly();
     }
 
     @Test

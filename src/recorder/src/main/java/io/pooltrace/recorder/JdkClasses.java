@@ -1,0 +1,221 @@
+package io.pooltrace.recorder;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.LongSupplier;
+
+/**
+ * Every JDK class with a static initialiser that we may be the first to use, and the moment at which it is initialised.
+ * An initialiser that meets a full heap or a stack overflow leaves its class broken for the application too, so none
+ * may run by chance. To do without a class is better than to list it.
+ *
+ * <p>A line is a name, followed by those of the JDKs 17, 21 and 25 that need it, unless all do. Any other JDK counts as
+ * the one before it. {@code JdkClassesIT} checks the lists against the JVM's log, and prints the names that are missing.
+ * Each list has a class to itself, whose line in that log shows the test where the priming begins. The lists are not
+ * fields, since a full heap could break their initialiser too.
+ */
+public final class JdkClasses {
+    private static final long LEAST_FREE_BYTES = 2 << 20;
+
+    /** What hooks and the threads that always run need. None reads a setting, and each delays the application. */
+    private static final class AtStart {
+        static String lines() {
+            return """
+                    java.lang.CharacterData00
+                    java.lang.ClassValue$ClassValueMap
+                    java.lang.ClassValue$Entry
+                    java.lang.ClassValue$RemovalToken 25
+                    java.lang.Long$LongCache
+                    java.lang.StackTraceElement$HashedModules
+                    java.lang.Thread$State
+                    java.nio.file.LinkOption
+                    java.util.Comparators$NaturalOrderComparator
+                    java.util.TimeZone
+                    java.util.TreeMap
+                    java.util.concurrent.ConcurrentLinkedQueue
+                    java.util.concurrent.TimeUnit$1 17
+                    java.util.concurrent.atomic.AtomicBoolean
+                    java.util.concurrent.atomic.AtomicLongFieldUpdater$CASUpdater
+                    java.util.concurrent.locks.AbstractQueuedSynchronizer$ExclusiveNode
+                    java.util.concurrent.locks.LockSupport
+                    java.util.zip.CRC32C
+                    java.util.zip.Deflater
+                    java.util.zip.Deflater$DeflaterZStreamRef 25
+                    """;
+        }
+    }
+
+    /** Types that hooks only test for. Loading a class close to a stack overflow makes the JVM print an assertion. */
+    private static final class LoadedAtStart {
+        static String lines() {
+            return """
+                    java.util.concurrent.Delayed
+                    java.util.concurrent.FutureTask
+                    java.util.concurrent.ThreadPoolExecutor$CallerRunsPolicy
+                    java.util.concurrent.ThreadPoolExecutor$DiscardOldestPolicy
+                    java.util.concurrent.ThreadPoolExecutor$DiscardPolicy
+                    """;
+        }
+    }
+
+    /** Not at the start, since it reads {@code java.nio.file.spi.DefaultFileSystemProvider} for good. */
+    private static final class FileSystem {
+        static String lines() {
+            return """
+                    java.nio.file.FileSystems$DefaultFileSystemHolder
+                    """;
+        }
+    }
+
+    /** Not before the application has loaded the network library, since that reads its settings for good. */
+    private static final class FileLocks {
+        static String lines() {
+            return """
+                    java.nio.channels.FileChannel
+                    java.nio.channels.spi.AbstractInterruptibleChannel 25
+                    sun.nio.ch.FileChannelImpl
+                    sun.nio.ch.FileDispatcherImpl
+                    sun.nio.ch.FileKey
+                    sun.nio.ch.FileLockImpl
+                    sun.nio.ch.FileLockTable
+                    sun.nio.ch.NativeDispatcher 21 25
+                    sun.nio.ch.NativeThread
+                    sun.nio.ch.NativeThreadSet
+                    sun.nio.ch.UnixFileDispatcherImpl 21 25
+                    """;
+        }
+    }
+
+    /** Management beans, lambdas and streams, which would take too long at the start. */
+    private static final class Monitoring {
+        static String lines() {
+            return """
+                    com.sun.management.internal.GarbageCollectorExtImpl
+                    java.lang.StrictMath
+                    java.lang.invoke.InnerClassLambdaMetafactory$SerializationSupport 25
+                    java.lang.invoke.MethodHandleImpl$AsVarargsCollector
+                    java.lang.invoke.MethodHandles$1
+                    java.lang.invoke.StringConcatFactory 25
+                    java.lang.invoke.StringConcatFactory$InlineHiddenClassStrategy 25
+                    java.lang.invoke.TypeConvertingMethodAdapter$1 25
+                    java.lang.invoke.TypeConvertingMethodAdapter$BoxHolder 25
+                    java.lang.management.ManagementFactory
+                    java.lang.management.ThreadInfo
+                    java.util.AbstractList$RandomAccessSpliterator
+                    java.util.Collections$ReverseComparator
+                    java.util.Collections$ReverseComparator2
+                    java.util.ImmutableCollections$Access
+                    java.util.ImmutableCollections$SubList
+                    java.util.OptionalDouble
+                    java.util.OptionalInt
+                    java.util.OptionalLong
+                    java.util.StringJoiner
+                    java.util.TreeSet
+                    java.util.stream.DoublePipeline$StatefulOp
+                    java.util.stream.DoublePipeline$StatelessOp
+                    java.util.stream.IntPipeline$StatelessOp
+                    java.util.stream.LongPipeline$StatelessOp
+                    java.util.stream.MatchOps$MatchKind
+                    java.util.stream.Nodes
+                    java.util.stream.Nodes$DoubleSpinedNodeBuilder
+                    java.util.stream.Nodes$FixedNodeBuilder
+                    java.util.stream.Nodes$SpinedNodeBuilder
+                    jdk.internal.classfile.impl.BytecodeHelpers$1 25
+                    sun.management.ManagementFactoryHelper
+                    sun.management.MemoryImpl
+                    sun.management.Util
+                    sun.management.VMManagementImpl
+                    """;
+        }
+    }
+
+    private JdkClasses() {}
+
+    /** Call before the application starts, and once the advice is installed, which saves retransforming some. */
+    public static void primeAtStart() {
+        initialise(load(AtStart.lines()));
+        load(LoadedAtStart.lines());
+    }
+
+    /** Call before the first use of a {@code Path}. There is no recording without it, so it waits for no room. */
+    public static void primeFileSystem() {
+        initialise(load(FileSystem.lines()));
+    }
+
+    /** Returns false if the heap is too full or filling too fast. No file may be locked until it has returned true. */
+    public static boolean primeFileLocks() {
+        return primeWhileThereIsRoom(FileLocks.lines());
+    }
+
+    /** Returns false if the heap is too full or filling too fast. No monitor may run until it has returned true. */
+    public static boolean primeMonitoring() {
+        return primeWhileThereIsRoom(Monitoring.lines());
+    }
+
+    /** Whether more than 2% and 2 MB of the heap are free. */
+    public static boolean heapHasRoom() {
+        return new SpareHeap().getAsLong() > 0;
+    }
+
+    /**
+     * Loading is the slow part and can fail without harm, so all of it comes first. That leaves little time between a
+     * look at the heap and the end of an initialiser.
+     */
+    private static boolean primeWhileThereIsRoom(String lines) {
+        SpareHeap spare = new SpareHeap();
+        long before = spare.getAsLong();
+        return before > 0 && initialiseWhileThereIsRoom(load(lines), spare, before);
+    }
+
+    /** Stops once half of the spare bytes have gone, since the rest may go as fast. */
+    static boolean initialiseWhileThereIsRoom(List<Class<?>> types, LongSupplier spareBytes, long spareBytesBefore) {
+        for (Class<?> type : types) {
+            if (spareBytes.getAsLong() <= spareBytesBefore / 2) {
+                return false;
+            }
+            initialise(type);
+        }
+        return true;
+    }
+
+    private static List<Class<?>> load(String lines) {
+        int feature = Runtime.version().feature();
+        String jdk = feature < 21 ? "17" : feature < 25 ? "21" : "25";
+        List<Class<?>> types = new ArrayList<>();
+        for (String line : lines.split("\n")) {
+            int space = line.indexOf(' ');
+            try {
+                if (space < 0 || line.indexOf(jdk, space) > 0) {
+                    types.add(Class.forName(space < 0 ? line : line.substring(0, space), false, null));
+                }
+            } catch (ClassNotFoundException | LinkageError | SecurityException ignored) {
+                // This JDK lacks the class, or this image its module.
+            }
+        }
+        return types;
+    }
+
+    private static void initialise(List<Class<?>> types) {
+        for (Class<?> type : types) {
+            initialise(type);
+        }
+    }
+
+    private static void initialise(Class<?> type) {
+        try {
+            Class.forName(type.getName(), true, type.getClassLoader());
+        } catch (ClassNotFoundException | LinkageError ignored) {
+            // It was broken before we came. Whatever needs it reports that, and the rest of us can still work.
+        }
+    }
+
+    /** The free heap beyond the least that we work with. Garbage counts as used. */
+    private static final class SpareHeap implements LongSupplier {
+        @Override
+        public long getAsLong() {
+            Runtime runtime = Runtime.getRuntime();
+            long free = runtime.maxMemory() - runtime.totalMemory() + runtime.freeMemory();
+            return free - Math.max(LEAST_FREE_BYTES, runtime.maxMemory() / 50);
+        }
+    }
+}
