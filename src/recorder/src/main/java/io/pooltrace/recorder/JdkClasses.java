@@ -1,5 +1,6 @@
 package io.pooltrace.recorder;
 
+import io.pooltrace.recorder.log.Console;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.LongSupplier;
@@ -86,7 +87,10 @@ public final class JdkClasses {
         }
     }
 
-    /** Management beans, lambdas and streams, which would take too long at the start. */
+    /**
+     * Management beans, lambdas and streams, which would take too long at the start. {@code ManagementFactory} must stay
+     * ahead of {@code sun.management}, whose initialisers call the native library that it loads.
+     */
     private static final class Monitoring {
         static String lines() {
             return """
@@ -204,8 +208,8 @@ public final class JdkClasses {
     private static void initialise(Class<?> type) {
         try {
             Class.forName(type.getName(), true, type.getClassLoader());
-        } catch (ClassNotFoundException | LinkageError ignored) {
-            // It was broken before we came. Whatever needs it reports that, and the rest of us can still work.
+        } catch (ClassNotFoundException | LinkageError broken) {
+            Console.warn("the JDK's " + type.getName() + " cannot be used (" + broken + ")");
         }
     }
 

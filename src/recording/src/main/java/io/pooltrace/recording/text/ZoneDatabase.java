@@ -95,6 +95,8 @@ public final class ZoneDatabase {
     }
 
     private static String text(ByteBuffer file, int start) {
-        return new String(file.array(), start + Character.BYTES, file.getChar(start), UTF_8);
+        byte[] bytes = new byte[file.getChar(start)];
+        file.get(start + Character.BYTES, bytes);
+        return new String(bytes, UTF_8);
     }
 }

@@ -140,7 +140,7 @@ class JdkClassesIT extends SystemTest {
             assertThat(run).isDirectoryContaining("glob:**.log.gz");
             assertThat(run).as("more segments than fit").isDirectoryContaining("glob:**detail-0000[2-9]?.ptr");
         });
-        app.finish().succeeded();
+        assertThat(app.finish().succeeded().warnings()).noneMatch(line -> line.contains("cannot be used"));
     }
 
     /** The classes, under a description of the thread. One that the bare program also needs is no hook's doing. */
