@@ -1,8 +1,10 @@
 package io.pooltrace.recorder;
 
 import io.pooltrace.recorder.log.Console;
+import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.LongSupplier;
 
 /**
@@ -17,6 +19,13 @@ import java.util.function.LongSupplier;
  */
 public final class JdkClasses {
     private static final long LEAST_FREE_BYTES = 2 << 20;
+    private static final long QUIET_NANOS = 20_000_000;
+
+    /** After so many tries, collections are taken to be the application's way and no sign of a filling heap. */
+    private static final int PATIENT_TRIES = 20;
+
+    /** Counted by the watchdog's and the disk's threads. A lost update costs one more try. */
+    private static volatile int failedTries;
 
     /** What hooks and the threads that always run need. None reads a setting, and each delays the application. */
     private static final class AtStart {
@@ -158,17 +167,25 @@ public final class JdkClasses {
 
     /** Whether more than 2% and 2 MB of the heap are free. */
     public static boolean heapHasRoom() {
-        return new SpareHeap().getAsLong() > 0;
+        return spareBytes() > 0;
     }
 
     /**
      * Loading is the slow part and can fail without harm, so all of it comes first. That leaves little time between a
      * look at the heap and the end of an initialiser.
      */
+    @SuppressWarnings("NonAtomicVolatileUpdate")
     private static boolean primeWhileThereIsRoom(String lines) {
-        SpareHeap spare = new SpareHeap();
-        long before = spare.getAsLong();
-        return before > 0 && initialiseWhileThereIsRoom(load(lines), spare, before);
+        long before = spareBytes();
+        if (before <= 0) {
+            return false;
+        }
+        LongSupplier spare = new SpareUntilCollected();
+        List<Class<?>> types = load(lines);
+        LockSupport.parkNanos(QUIET_NANOS);
+        boolean done = initialiseWhileThereIsRoom(types, spare, before);
+        failedTries = done ? 0 : failedTries + 1;
+        return done;
     }
 
     /** Stops once half of the spare bytes have gone, since the rest may go as fast. */
@@ -214,12 +231,22 @@ public final class JdkClasses {
     }
 
     /** The free heap beyond the least that we work with. Garbage counts as used. */
-    private static final class SpareHeap implements LongSupplier {
+    private static long spareBytes() {
+        Runtime runtime = Runtime.getRuntime();
+        long free = runtime.maxMemory() - runtime.totalMemory() + runtime.freeMemory();
+        return free - Math.max(LEAST_FREE_BYTES, runtime.maxMemory() / 50);
+    }
+
+    /**
+     * Gives no spare bytes once a collection has run. A collector can count megabytes as free that it cannot hand out,
+     * but a heap never runs out without one collection after another.
+     */
+    private static final class SpareUntilCollected implements LongSupplier {
+        private final WeakReference<Object> garbage = new WeakReference<>(new Object());
+
         @Override
         public long getAsLong() {
-            Runtime runtime = Runtime.getRuntime();
-            long free = runtime.maxMemory() - runtime.totalMemory() + runtime.freeMemory();
-            return free - Math.max(LEAST_FREE_BYTES, runtime.maxMemory() / 50);
+            return garbage.refersTo(null) && failedTries < PATIENT_TRIES ? 0 : spareBytes();
         }
     }
 }
