@@ -1,7 +1,7 @@
 package io.pooltrace.agent;
 
 import io.pooltrace.boot.InPlace;
-import io.pooltrace.boot.StockWorkers;
+import io.pooltrace.capture.adapter.StockWorkers;
 import io.pooltrace.recorder.watch.PrivateFields;
 import java.util.Arrays;
 import java.util.Collections;

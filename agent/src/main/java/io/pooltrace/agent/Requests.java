@@ -78,7 +78,7 @@ final class Requests {
             RunReport.folder(run, reply);
             tracer.detach();
         } else if (run.options.tune) {
-            Tuning.serve(request, reply);
+            Tuning.serve(run, request, reply);
         } else {
             throw new BadInput("tuning is forbidden in this JVM by the option tune=off");
         }

@@ -30,7 +30,7 @@ final class RunReport {
         } else if (run.options.metricsPort >= 0) {
             reply.add("warnings", "metrics are not served: port " + run.options.metricsPort + " could not be opened");
         }
-        List<TracedPools.Pool> found = TracedPools.running();
+        List<TracedPools.Pool> found = TracedPools.running(run);
         reply.with("pools", found.size());
         for (TracedPools.Pool pool : found.subList(0, Math.min(NAMES_LISTED, found.size()))) {
             reply.add("names", pool.info().name());

@@ -1,8 +1,8 @@
 package io.pooltrace.agent;
 
-import io.pooltrace.capture.PoolProbe;
-import io.pooltrace.capture.Pools;
-import io.pooltrace.recorder.stream.Known;
+import io.pooltrace.capture.probe.PoolProbe;
+import io.pooltrace.recorder.Recorder;
+import io.pooltrace.recorder.stream.KnownPools;
 import io.pooltrace.recording.Order;
 import io.pooltrace.recording.PoolInfo;
 import java.util.ArrayList;
@@ -26,15 +26,20 @@ final class TracedPools {
     private TracedPools() {}
 
     /** Those not shut down, by id. It waits for the recorder to read of the newest. */
-    static List<Pool> running() {
+    static List<Pool> running(TracingRun run) {
+        Recorder recorder = run.recorder();
+        if (recorder == null) {
+            return List.of();
+        }
+        KnownPools known = recorder.pools;
         long deadline = System.nanoTime() + PATIENCE_NANOS;
         List<Pool> running = new ArrayList<>();
-        for (PoolProbe probe : Pools.all()) {
+        for (PoolProbe probe : PoolProbe.all()) {
             Object executor = probe.get();
-            if (executor != null && !probe.access.isShutdown(executor)) {
-                PoolInfo info = Known.infoOf(probe);
+            if (executor != null && probe.unlistedIn() == null && !probe.adapter.isShutdown(executor)) {
+                PoolInfo info = known.infoOf(probe);
                 while (info == null && pauseBefore(deadline)) {
-                    info = Known.infoOf(probe);
+                    info = known.infoOf(probe);
                 }
                 if (info != null) {
                     running.add(new Pool(probe, executor, info));

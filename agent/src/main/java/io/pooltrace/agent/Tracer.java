@@ -5,9 +5,7 @@ import io.pooltrace.agent.rewrite.Transformer;
 import io.pooltrace.boot.InPlace;
 import io.pooltrace.boot.Placement;
 import io.pooltrace.boot.TraceIds;
-import io.pooltrace.boot.Wrappers;
 import io.pooltrace.boot.substitute.OurPools;
-import io.pooltrace.capture.Capture;
 import io.pooltrace.recorder.JdkClasses;
 import io.pooltrace.recorder.log.Console;
 import io.pooltrace.recording.Summary;
@@ -28,7 +26,7 @@ final class Tracer implements Runnable {
     Tracer(Jdk jdk, Instrumentation instrumentation) {
         this.jdk = jdk;
         this.transformer = new Transformer(instrumentation);
-        Capture.unwrapWith(new Wrappers());
+
         jdk.runLastAtExit(this);
     }
 

@@ -2,8 +2,7 @@ package io.pooltrace.agent;
 
 import io.pooltrace.agent.entry.Launcher;
 import io.pooltrace.agent.options.Options;
-import io.pooltrace.capture.Capture;
-import io.pooltrace.capture.Session;
+import io.pooltrace.capture.probe.Session;
 import io.pooltrace.recorder.JdkClasses;
 import io.pooltrace.recorder.Recorder;
 import io.pooltrace.recorder.RecorderConfig;
@@ -41,9 +40,9 @@ final class TracingRun implements Runnable {
 
     static TracingRun start(Jdk jdk, Options options, boolean attached) {
         TracingRun run = new TracingRun(jdk, options, attached);
-        run.session.readBy(run.starter);
+        run.session.signal.readBy(run.starter);
         run.starter.start();
-        Capture.start(run.session);
+        run.session.start();
         return run;
     }
 
@@ -51,13 +50,13 @@ final class TracingRun implements Runnable {
     public void run() {
         // An attach has a folder to name and metrics have a port to open, with or without a pool.
         boolean eager = attached || options.metricsPort >= 0;
-        while (session.isQuiet() && !eager && !starter.isFinishing()) {
+        while (session.signal.isQuiet() && !eager && !starter.isFinishing()) {
             LockSupport.park(this);
             // Some applications interrupt every thread, and park does not wait while the flag is set.
             Thread.interrupted();
         }
         try {
-            if (eager || !session.isQuiet()) {
+            if (eager || !session.signal.isQuiet()) {
                 JdkClasses.primeFileSystem();
                 UnsafeFields.install();
                 jdk.exportManagement();
@@ -65,7 +64,7 @@ final class TracingRun implements Runnable {
             }
         } catch (Throwable failure) {
             Daemon.retryIfHeapIsFull(failure);
-            Capture.stop();
+            session.stop();
             Console.warn("could not start the recorder (" + failure + "); the application runs untraced");
         }
     }
@@ -100,7 +99,7 @@ final class TracingRun implements Runnable {
     /** The recorder, if the run has a folder or is about to. */
     @Nullable
     Recorder recorder() {
-        if (attached || session.hasPool()) {
+        if (attached || !session.pools.isEmpty()) {
             // A JVM worth attaching to may be very short of CPU.
             Threads.join(starter, System.nanoTime() + 10 * STARTER_WAIT_NANOS);
             return recorder;
@@ -115,7 +114,7 @@ final class TracingRun implements Runnable {
         if (started != null) {
             started.stop(ending);
         } else {
-            Capture.stop();
+            session.stop();
         }
     }
 }

@@ -1,10 +1,10 @@
 package io.pooltrace.agent;
 
 import io.pooltrace.agent.TracedPools.Pool;
-import io.pooltrace.boot.InPlace;
-import io.pooltrace.capture.PoolProbe;
-import io.pooltrace.capture.WorkerProbe;
+import io.pooltrace.capture.model.PoolSettings;
 import io.pooltrace.capture.model.Trait;
+import io.pooltrace.capture.probe.PoolProbe;
+import io.pooltrace.capture.probe.WorkerProbe;
 import io.pooltrace.cli.BadInput;
 import io.pooltrace.cli.live.Message;
 import io.pooltrace.cli.live.Sizes;
@@ -14,7 +14,6 @@ import io.pooltrace.recording.Threads;
 import java.lang.reflect.InvocationTargetException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -36,11 +35,11 @@ final class Tuning implements Runnable {
         probe = chosen.probe();
         pool = chosen.executor();
         before = sizes();
-        wanted = before.changedBy(request, probe.access.coreTimesOut(pool));
+        wanted = before.changedBy(request, probe.adapter.settings(pool).coreTimesOut());
     }
 
-    static void serve(Message request, Message reply) {
-        List<Pool> all = TracedPools.running();
+    static void serve(TracingRun run, Message request, Message reply) {
+        List<Pool> all = TracedPools.running(run);
         Pool chosen = choose(request.text("pool"), all);
         Tuning tuning = new Tuning(chosen, request);
         Thread thread = tuning.likeAWorker();
@@ -63,7 +62,7 @@ final class Tuning implements Runnable {
                 .with("growsBeforeQueueing", info.has(Trait.GROWS_BEFORE_QUEUEING))
                 .with("queueClass", info.queueClass())
                 .with("queueCapacity", info.queueCapacity())
-                .with("coreTimesOut", tuning.probe.access.coreTimesOut(tuning.pool));
+                .with("coreTimesOut", tuning.probe.adapter.settings(tuning.pool).coreTimesOut());
     }
 
     private static Pool choose(String typed, List<Pool> all) {
@@ -103,7 +102,7 @@ final class Tuning implements Runnable {
      */
     @SuppressWarnings("ThreadPriorityCheck") // It is set only to be inherited.
     private Thread likeAWorker() {
-        for (WorkerProbe worker : probe.tally.workers()) {
+        for (WorkerProbe worker : probe.workers.all()) {
             Thread model = worker.thread();
             ThreadGroup group = model == null ? null : model.getThreadGroup();
             if (model != null && group != null) {
@@ -132,24 +131,10 @@ final class Tuning implements Runnable {
         }
     }
 
-    /** Null if the pool got there, else what stopped it. The core size may not pass the maximum on the way. */
+    /** Null if the pool got there, else what stopped it.  */
     private @Nullable String moveTo(Sizes target) {
-        Sizes now = sizes();
-        Class<?> stock = Objects.requireNonNull(InPlace.stockClassOf(pool.getClass()));
         try {
-            if (target.keepAliveNanos() != now.keepAliveNanos()) {
-                stock.getMethod("setKeepAliveTime", long.class, TimeUnit.class)
-                        .invoke(pool, target.keepAliveNanos(), TimeUnit.NANOSECONDS);
-            }
-            if (target.max() > now.max()) {
-                stock.getMethod("setMaximumPoolSize", int.class).invoke(pool, target.max());
-            }
-            if (target.core() != now.core()) {
-                stock.getMethod("setCorePoolSize", int.class).invoke(pool, target.core());
-            }
-            if (target.max() < now.max()) {
-                stock.getMethod("setMaximumPoolSize", int.class).invoke(pool, target.max());
-            }
+            probe.adapter.resize(pool, target.core(), target.max(), target.keepAliveNanos());
         } catch (InvocationTargetException thrown) {
             return String.valueOf(thrown.getCause());
         } catch (ReflectiveOperationException | RuntimeException | LinkageError unreachable) {
@@ -159,6 +144,7 @@ final class Tuning implements Runnable {
     }
 
     private Sizes sizes() {
-        return new Sizes(probe.access.core(pool), probe.access.max(pool), probe.access.keepAliveNanos(pool));
+        PoolSettings now = probe.adapter.settings(pool);
+        return new Sizes(now.core(), now.max(), now.keepAliveNanos());
     }
 }

@@ -1,8 +1,9 @@
 package io.pooltrace.boot;
 
-import io.pooltrace.capture.FailedFutures;
-import io.pooltrace.capture.WorkerProbe;
+import io.pooltrace.capture.base.FutureTasks;
 import io.pooltrace.capture.base.JdkAccess;
+import io.pooltrace.capture.future.FailedFutures;
+import io.pooltrace.capture.probe.WorkerProbe;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.RunnableScheduledFuture;
@@ -10,29 +11,25 @@ import org.jspecify.annotations.Nullable;
 
 /** Exceptions on their way into a future, and out of it. A future's state is read past any override of its methods. */
 public final class FutureHooks {
-    // Values of FutureTask.state.
-    private static final int NEW = 0;
-    private static final int CANCELLED = 4;
 
     private FutureHooks() {}
 
     @Hook
     public static void taskFailing(Object future, @Nullable Object thrown) {
-        int state = stateOf(future);
-        if (state >= CANCELLED) {
-            taskInterrupted(future, state);
-        } else if (state == NEW && thrown != null && isRunHere(future)) {
+        if (FutureTasks.isCancelled(future)) {
+            taskInterrupted(future, 0);
+        } else if (!FutureTasks.isDone(future) && thrown != null && isRunHere(future)) {
             boolean periodic = future.getClass().getClassLoader() == null
                     && future instanceof RunnableScheduledFuture<?> scheduled
                     && scheduled.isPeriodic();
-            FailedFutures.failing((Throwable) thrown, future, periodic);
+            FailedFutures.failing((Throwable) thrown, true, periodic);
         }
     }
 
     /** If a cancellation came between, nobody can read the exception, and nobody is to blame for that. */
     @Hook
     public static void taskFailed(Object future, @Nullable Object thrown) {
-        if (stateOf(future) >= CANCELLED) {
+        if (FutureTasks.isCancelled(future)) {
             stageRead(thrown);
         }
     }
@@ -41,10 +38,6 @@ public final class FutureHooks {
     private static boolean isRunHere(Object future) {
         long runner = JdkAccess.get().offset(FutureTask.class, "runner");
         return JdkAccess.get().reference(future, runner) == Thread.currentThread();
-    }
-
-    private static int stateOf(Object future) {
-        return JdkAccess.get().intAt(future, JdkAccess.get().offset(FutureTask.class, "state"));
     }
 
     @Hook
@@ -67,7 +60,7 @@ public final class FutureHooks {
     public static void stageFailing(Object stage, @Nullable Object thrown) {
         long result = JdkAccess.get().offset(CompletableFuture.class, "result");
         if (thrown != null && JdkAccess.get().reference(stage, result) == null) {
-            FailedFutures.failing((Throwable) thrown, null, false);
+            FailedFutures.failing((Throwable) thrown, false, false);
         }
     }
 
@@ -91,7 +84,7 @@ public final class FutureHooks {
     public static void libraryCaught(@Nullable Object thrown) {
         WorkerProbe worker = WorkerProbe.current();
         if (worker != null && thrown != null) {
-            worker.futureFailed((Throwable) thrown, null);
+            worker.futureFailed((Throwable) thrown);
         }
     }
 }

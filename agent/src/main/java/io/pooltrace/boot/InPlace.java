@@ -1,12 +1,12 @@
 package io.pooltrace.boot;
 
-import io.pooltrace.capture.Capture;
-import io.pooltrace.capture.PoolProbe;
-import io.pooltrace.capture.Pools;
+import io.pooltrace.capture.adapter.Adapters;
+import io.pooltrace.capture.adapter.ThreadPoolAdapter;
+import io.pooltrace.capture.base.NotInlined;
 import io.pooltrace.capture.model.Origin;
+import io.pooltrace.capture.probe.PoolProbe;
+import io.pooltrace.capture.probe.Session;
 import io.pooltrace.pool.Substitution;
-import java.util.concurrent.ScheduledThreadPoolExecutor;
-import java.util.concurrent.ThreadPoolExecutor;
 import org.jspecify.annotations.Nullable;
 
 /** The pools that run on the stock machinery, and the hooks for their life: construction, settings and end. */
@@ -39,94 +39,76 @@ public final class InPlace {
         ourPool = type;
     }
 
-    /** The probe that the advice reports to. Null if the pool is untraced, or is ours and reports for itself. */
+    /**
+     * The probe that the advice reports to, or null if the pool is untraced. The advice meets one of our own pools only in
+     * a setter, whose report is then a repeat, and where a library calls the JDK's private methods.
+     */
     public static @Nullable PoolProbe probe(Object pool) {
-        PoolProbe probe = Pools.find(pool);
-        if (probe != null) {
-            return probe.access instanceof StockPool ? probe : null;
-        }
-        return findsPools ? found(pool) : null;
+        PoolProbe probe = PoolProbe.of(pool);
+        return probe != null || !findsPools ? probe : found(pool);
     }
 
+    @NotInlined
     private static @Nullable PoolProbe found(Object pool) {
-        if (Capture.session() == null
-                || (isOurs(pool) && Substitution.isTakenOver(pool))
+        if (Session.current() == null
+                || isSubstituted(pool)
                 || LEFT_ALONE.get(pool) != null
                 || passedOver.get(pool) != null) {
             return null;
         }
-        StockPool stock = new StockPool(pool);
-        if (!Placement.tracesFound(pool.getClass(), stock.factory(pool))) {
+        if (!Placement.tracesFound(pool.getClass(), factoryOf(pool))) {
             passedOver.put(pool, true);
             return null;
         }
         Origin origin = SET_ASIDE.get(pool);
-        return open(pool, stock, origin == null ? UNSEEN : origin, false);
+        return open(pool, origin == null ? UNSEEN : origin, false);
     }
 
     /** Drops the probes that are losing their advice. They would miss their workers' exits, and hold the threads. */
     public static void forgetAll() {
-        for (PoolProbe probe : Pools.all()) {
+        for (PoolProbe probe : PoolProbe.all()) {
             Object pool = probe.get();
-            if (pool != null && probe.access instanceof StockPool) {
+            if (pool != null && !isSubstituted(pool)) {
                 SET_ASIDE.put(pool, probe.origin);
-                Pools.remove(probe);
+                probe.clear();
             }
         }
         passedOver = new WeakIdentityMap<>();
     }
 
-    /** The JDK's pool class or Tomcat's fork, whichever {@code type} is or extends; null if neither. */
-    public static @Nullable Class<?> stockClassOf(Class<?> type) {
-        if (ThreadPoolExecutor.class.isAssignableFrom(type)) {
-            return ThreadPoolExecutor.class;
-        }
-        Class<?> level = type;
-        while (level != null && !level.getName().equals(StockPool.TOMCAT)) {
-            level = level.getSuperclass();
-        }
-        return level;
-    }
-
     @Hook
     public static void constructed(Object pool) {
         if (!isOurs(pool)) {
-            StockPool stock = new StockPool(pool);
-            open(pool, stock, Placement.ofStockPool(pool.getClass(), kindReason(pool), stock.factory(pool)), true);
+            open(
+                    pool,
+                    Placement.ofStockPool(pool.getClass(), Adapters.of(pool).inPlaceReason(), factoryOf(pool)),
+                    true);
         }
     }
 
     /** Traces an instance of our pool that was handed over to the stock implementation, if it has an origin. */
     public static void handedOver(Object pool, @Nullable Origin origin) {
-        open(pool, new StockPool(pool), origin, true);
+        open(pool, origin, true);
     }
 
     /** The thread factory, read past any override of its getter. */
     public static Object factoryOf(Object pool) {
-        return new StockPool(pool).factory(pool);
+        return Adapters.of(pool).factory(pool);
     }
 
-    private static @Nullable PoolProbe open(Object pool, StockPool stock, @Nullable Origin origin, boolean fresh) {
+    private static @Nullable PoolProbe open(Object pool, @Nullable Origin origin, boolean fresh) {
         if (origin == null) {
             // A pool built between two runs was not turned down, and the next run may find it.
-            if (Capture.session() != null) {
+            if (Session.current() != null) {
                 LEFT_ALONE.put(pool, true);
             }
             return null;
         }
-        return PoolProbe.open(pool, stock, origin, isScheduled(pool), fresh);
+        return PoolProbe.open(pool, Adapters.of(pool), origin, fresh);
     }
 
-    private static @Nullable String kindReason(Object pool) {
-        if (pool instanceof ThreadPoolExecutor) {
-            return isScheduled(pool) ? "scheduled pool" : null;
-        }
-        return "Tomcat's own pool class";
-    }
-
-    /** The first test spares a plain pool the loading, and the advising, of the scheduled class. */
-    private static boolean isScheduled(Object pool) {
-        return pool.getClass() != ThreadPoolExecutor.class && pool instanceof ScheduledThreadPoolExecutor;
+    private static boolean isSubstituted(Object pool) {
+        return isOurs(pool) && Substitution.isTakenOver(pool);
     }
 
     private static boolean isOurs(Object pool) {
@@ -137,7 +119,7 @@ public final class InPlace {
     @Hook
     public static void settingWritten(Object pool) {
         PoolProbe probe = probe(pool);
-        if (probe != null && ((StockPool) probe.access).settingsChanged(pool)) {
+        if (probe != null) {
             probe.reconfigured();
         }
     }
@@ -146,7 +128,7 @@ public final class InPlace {
     public static void runStateAdvanced(Object pool, int state) {
         PoolProbe probe = probe(pool);
         if (probe != null) {
-            probe.shutDown(StockPool.isStopping(state));
+            probe.shutDown(ThreadPoolAdapter.isStopping(state));
         }
     }
 

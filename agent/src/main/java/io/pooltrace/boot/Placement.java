@@ -1,8 +1,8 @@
 package io.pooltrace.boot;
 
-import io.pooltrace.capture.Capture;
 import io.pooltrace.capture.base.Sites;
 import io.pooltrace.capture.model.Origin;
+import io.pooltrace.capture.probe.Session;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
@@ -43,7 +43,7 @@ public final class Placement {
     }
 
     public static boolean substitutes() {
-        return whyNoneIsSubstituted == null && Capture.session() != null;
+        return whyNoneIsSubstituted == null && Session.current() != null;
     }
 
     public static void keepStock(String className, String reason) {
@@ -76,7 +76,7 @@ public final class Placement {
 
     private static @Nullable Origin place(
             Class<?> type, @Nullable String kindReason, @Nullable Object factory, boolean stock) {
-        if (isNeverTraced(factory) || Capture.session() == null) {
+        if (isNeverTraced(factory) || Session.current() == null) {
             return null;
         }
         StackTraceElement[] stack = callersOfConstructor(type, new Throwable().getStackTrace());

@@ -1,6 +1,6 @@
 package io.pooltrace.boot;
 
-import io.pooltrace.capture.Capture;
+import io.pooltrace.capture.probe.Submissions;
 import java.lang.ref.WeakReference;
 import java.lang.reflect.Method;
 import java.util.Arrays;
@@ -63,7 +63,7 @@ public final class TraceIds extends ClassValue<Method> implements Supplier<@Null
         }
         live[count++] = new WeakReference<>(getter);
         getters = Arrays.copyOf(live, count);
-        Capture.traceIdsFrom(this);
+        Submissions.readTraceIdsFrom(this);
     }
 
     @Override

@@ -1,9 +1,14 @@
 package io.pooltrace.boot;
 
-import io.pooltrace.capture.PoolProbe;
-import io.pooltrace.capture.Submissions;
-import io.pooltrace.capture.WorkerProbe;
+import io.pooltrace.capture.adapter.Adapters;
+import io.pooltrace.capture.adapter.ThreadPoolAdapter;
+import io.pooltrace.capture.base.Faults;
 import io.pooltrace.capture.model.ExitReason;
+import io.pooltrace.capture.probe.PoolProbe;
+import io.pooltrace.capture.probe.Submissions;
+import io.pooltrace.capture.probe.WorkerProbe;
+import java.util.concurrent.BlockingQueue;
+import jdk.internal.vm.annotation.Hidden;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,7 +17,6 @@ import org.jspecify.annotations.Nullable;
  * the other hooks had no chance to.
  */
 public final class WorkerHooks {
-    private static final String TOMCAT_RENEWAL = "org.apache.tomcat.util.threads.StopPooledThreadException";
 
     /** The worker that this thread is starting. An overridden {@code Thread.start} may start another inside. */
     private static final ThreadLocal<@Nullable Launch> LAUNCHING = new ThreadLocal<>();
@@ -35,8 +39,18 @@ public final class WorkerHooks {
 
     @Hook
     public static void threadMade(@Nullable Object thread, Object pool) {
-        if (thread == null && InPlace.probe(pool) != null) {
-            Submissions.threadRefused();
+        PoolProbe probe = thread == null ? InPlace.probe(pool) : null;
+        if (probe != null) {
+            Submissions.threadRefused(probe);
+        }
+    }
+
+    /** A thread tried to add a worker to the count in {@code controlWord}. By its launch, others may have added more. */
+    @Hook
+    public static void counting(int controlWord, boolean counted, Object pool) {
+        PoolProbe probe = counted ? InPlace.probe(pool) : null;
+        if (probe != null) {
+            probe.workerCounted(ThreadPoolAdapter.workersIn(controlWord) + 1);
         }
     }
 
@@ -46,10 +60,12 @@ public final class WorkerHooks {
         if (probe == null) {
             return;
         }
-        StockPool stock = (StockPool) probe.access;
-        stock.workerAdded();
-        WorkerProbe worker =
-                probe.workerLaunching((Thread) thread, (Runnable) firstTask, belowCore, stock.workers(pool));
+        int workers = probe.countedWorkers();
+        if (workers < 0) {
+            workers = Math.min(
+                    probe.adapter.workers(pool), belowCore ? probe.adapter.core(pool) : probe.adapter.max(pool));
+        }
+        WorkerProbe worker = probe.workerLaunching((Thread) thread, firstTask != null, belowCore, workers);
         if (worker != null) {
             LAUNCHING.set(new Launch(worker, LAUNCHING.get()));
         }
@@ -69,18 +85,37 @@ public final class WorkerHooks {
 
     private static void endLaunch(Object pool, boolean started) {
         Launch launch = InPlace.probe(pool) == null ? null : LAUNCHING.get();
-        if (launch != null && launch.worker.pool.refersTo(pool)) {
+        if (launch != null && launch.worker.pool.isOf(pool)) {
             LAUNCHING.set(launch.outer);
             launch.worker.launched(started);
         }
     }
 
-    @Hook
-    public static void takingTask(Object pool) {
-        WorkerProbe worker = worker(pool);
-        if (worker != null) {
+    /**
+     * Comes first in {@code getTask}, which returns what this gives unless that is null. Like our own worker, it goes
+     * straight on to a task that is ready, so that one clock reading ends the last task and starts the next.
+     */
+    @StandIn
+    @Hidden
+    public static @Nullable Object readyTask(int controlWord, int max, BlockingQueue<Object> queue, Object pool) {
+        WorkerProbe worker = null;
+        boolean polls = false;
+        try {
+            worker = worker(pool);
+            polls = worker != null
+                    && !ThreadPoolAdapter.isStopping(controlWord)
+                    && ThreadPoolAdapter.workersIn(controlWord) <= max
+                    && worker.mayPoll(queue);
+        } catch (Throwable fault) {
+            Faults.latest = fault;
+        }
+        Object task = polls ? queue.poll() : null;
+        if (worker != null && task != null) {
+            worker.taskStarting(task);
+        } else if (worker != null) {
             worker.waiting();
         }
+        return task;
     }
 
     @Hook
@@ -94,7 +129,7 @@ public final class WorkerHooks {
             worker = probe.workerAboutToRun(Thread.currentThread());
         }
         if (worker != null) {
-            worker.taskStarting((Runnable) task);
+            worker.taskStarting(task);
         }
     }
 
@@ -105,10 +140,10 @@ public final class WorkerHooks {
         WorkerProbe worker = probe == null ? null : WorkerProbe.current();
         if (probe != null && worker == null) {
             // Not workerOn: an application may call beforeExecute itself, on a thread that is no worker.
-            worker = probe.knownWorkerOn(Thread.currentThread());
+            worker = probe.workers.on(Thread.currentThread());
         }
         if (task != null && worker != null && worker.pool == probe && !worker.isRunning()) {
-            worker.taskStarting((Runnable) task);
+            worker.taskStarting(task);
         }
     }
 
@@ -119,9 +154,10 @@ public final class WorkerHooks {
         if (worker == null) {
             return;
         }
-        if (thrown.getClass().getName().equals(TOMCAT_RENEWAL)) {
+        ExitReason meant = Adapters.of(pool).exitMeantBy((Throwable) thrown);
+        if (meant != null) {
             EXIT_REPORTED.set(true);
-            worker.exited(ExitReason.RENEWED, worker.pool.access.workers(pool) - 1);
+            worker.exited(meant, worker.pool.adapter.workers(pool) - 1);
         } else {
             worker.taskThrew((Throwable) thrown);
         }
@@ -133,7 +169,7 @@ public final class WorkerHooks {
         WorkerProbe worker = worker(pool);
         if (worker != null) {
             EXIT_REPORTED.set(true);
-            worker.exited(ExitReason.SHUTDOWN, ((StockPool) worker.pool.access).leftAfterCaller(pool));
+            worker.exited(ExitReason.SHUTDOWN, -1);
         }
     }
 
@@ -143,12 +179,12 @@ public final class WorkerHooks {
         WorkerProbe worker = retired ? worker(pool) : null;
         if (worker != null) {
             EXIT_REPORTED.set(true);
-            retire(worker, pool, StockPool.workersIn(controlWord));
+            retire(worker, pool, ThreadPoolAdapter.workersIn(controlWord));
         }
     }
 
     private static void retire(WorkerProbe worker, Object pool, int workersBefore) {
-        boolean aboveMax = workersBefore > worker.pool.access.max(pool);
+        boolean aboveMax = workersBefore > worker.pool.adapter.max(pool);
         worker.exited(aboveMax ? ExitReason.RESIZE : ExitReason.IDLE, workersBefore - 1);
     }
 
@@ -162,13 +198,13 @@ public final class WorkerHooks {
         if (worker == null) {
             return;
         }
-        int workers = worker.pool.access.workers(pool);
+        int workers = worker.pool.adapter.workers(pool);
         if (abruptly) {
             if (worker.isRunning()) {
                 worker.taskThrew(new UnknownException());
             }
             worker.exited(ExitReason.EXCEPTION, workers - 1);
-        } else if (worker.pool.access.isShutdown(pool)) {
+        } else if (worker.pool.adapter.isShutdown(pool)) {
             worker.exited(ExitReason.SHUTDOWN, workers);
         } else {
             retire(worker, pool, workers + 1);

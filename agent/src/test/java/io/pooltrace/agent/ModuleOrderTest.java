@@ -2,7 +2,9 @@ package io.pooltrace.agent;
 
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static org.assertj.core.api.Assertions.assertThat;
 
+import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
@@ -19,19 +21,36 @@ class ModuleOrderTest {
 
     @Test
     void aModuleUsesOnlyThoseBeforeIt() {
-        for (int i = 0; i < ORDER.size() - 1; i++) {
-            String[] later = ORDER.stream()
-                    .skip(i + 1)
-                    .map(name -> "io.pooltrace." + name + "..")
-                    .toArray(String[]::new);
+        assertEachUsesOnlyThoseBefore("io.pooltrace.", ORDER);
+    }
+
+    @Test
+    void thePartsOfCaptureDependOneWay() {
+        assertEachUsesOnlyThoseBefore(
+                "io.pooltrace.capture.", List.of("base", "model", "buffer", "stamp", "probe", "future", "adapter"));
+    }
+
+    private static void assertEachUsesOnlyThoseBefore(String prefix, List<String> order) {
+        for (int i = 0; i < order.size() - 1; i++) {
+            String[] later =
+                    order.stream().skip(i + 1).map(name -> prefix + name + "..").toArray(String[]::new);
             noClasses()
                     .that()
-                    .resideInAPackage("io.pooltrace." + ORDER.get(i) + "..")
+                    .resideInAPackage(prefix + order.get(i) + "..")
                     .should()
                     .dependOnClassesThat()
                     .resideInAnyPackage(later)
                     .check(OURS);
         }
+    }
+
+    @Test
+    void aClassNameMeansOneThing() {
+        assertThat(OURS.stream()
+                        .filter(JavaClass::isTopLevelClass)
+                        .map(JavaClass::getSimpleName)
+                        .filter(name -> !name.equals("package-info")))
+                .doesNotHaveDuplicates();
     }
 
     @Test

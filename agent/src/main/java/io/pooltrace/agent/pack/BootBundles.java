@@ -1,6 +1,7 @@
 package io.pooltrace.agent.pack;
 
 import io.pooltrace.agent.Jdk;
+import io.pooltrace.agent.rewrite.HookWriter;
 import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -9,6 +10,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import net.bytebuddy.jar.asm.ClassReader;
+import net.bytebuddy.jar.asm.ClassWriter;
+import net.bytebuddy.jar.asm.Opcodes;
+import net.bytebuddy.jar.asm.commons.ClassRemapper;
+import net.bytebuddy.jar.asm.commons.SimpleRemapper;
 
 /**
  * Gathers the classes that the agent defines in the boot loader. That loader cannot look for them when it needs them, so
@@ -17,12 +22,26 @@ import net.bytebuddy.jar.asm.ClassReader;
 final class BootBundles {
     private static final String GATEWAY_SOURCE = "io/pooltrace/boot/Gateway";
 
+    /** The classes that must be in the JDK's own package, and the stubs for classes that only it can see. */
+    private static final Map<String, String> TRUE_NAMES = Map.of(
+            GATEWAY_SOURCE,
+            HookWriter.GATEWAY,
+            "io/pooltrace/boot/StampedNode",
+            "java/util/concurrent/PooltraceNode",
+            "io/pooltrace/boot/NodeStub",
+            "java/util/concurrent/LinkedBlockingQueue$Node",
+            "io/pooltrace/boot/ContainerStub",
+            "jdk/internal/vm/SharedThreadContainer");
+
     private BootBundles() {}
 
     /** Capture and the pool also stay in {@code files}, for the commands, whose JVM defines no bundle. */
     static void addTo(Map<String, byte[]> files) {
+        files.replaceAll((name, content) ->
+                name.matches("io/pooltrace/(boot|agent/rewrite)/.*\\.class") ? renamed(content) : content);
         byte[] gateway = Objects.requireNonNull(files.remove(GATEWAY_SOURCE + ".class"));
-        files.keySet().removeIf(name -> name.matches("io/pooltrace/boot/(Hook|StandIn|ContainerStub)\\.class"));
+        files.keySet()
+                .removeIf(name -> name.matches("io/pooltrace/boot/(Hook|StandIn|ContainerStub|NodeStub)\\.class"));
         Map<String, byte[]> substitution = classesUnder(files, "io/pooltrace/pool/", "io/pooltrace/boot/substitute/");
         files.keySet().removeIf(name -> name.startsWith("io/pooltrace/boot/substitute/"));
         Map<String, byte[]> core = classesUnder(files, "io/pooltrace/capture/", "io/pooltrace/boot/");
@@ -33,6 +52,12 @@ final class BootBundles {
         core.put(GATEWAY_SOURCE, GatewayWriter.write(gateway, hookClasses));
         files.put(Jdk.CORE_CLASSES, bundle(core));
         files.put(Jdk.SUBSTITUTION_CLASSES, bundle(substitution));
+    }
+
+    private static byte[] renamed(byte[] classFile) {
+        ClassWriter out = new ClassWriter(0);
+        new ClassReader(classFile).accept(new ClassRemapper(out, new SimpleRemapper(Opcodes.ASM9, TRUE_NAMES)), 0);
+        return out.toByteArray();
     }
 
     private static Map<String, byte[]> classesUnder(Map<String, byte[]> files, String first, String second) {

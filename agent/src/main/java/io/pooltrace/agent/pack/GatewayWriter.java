@@ -1,9 +1,7 @@
 package io.pooltrace.agent.pack;
 
-import io.pooltrace.agent.rewrite.HookWriter;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import net.bytebuddy.jar.asm.AnnotationVisitor;
 import net.bytebuddy.jar.asm.ClassReader;
@@ -13,11 +11,9 @@ import net.bytebuddy.jar.asm.Label;
 import net.bytebuddy.jar.asm.MethodVisitor;
 import net.bytebuddy.jar.asm.Opcodes;
 import net.bytebuddy.jar.asm.Type;
-import net.bytebuddy.jar.asm.commons.ClassRemapper;
-import net.bytebuddy.jar.asm.commons.SimpleRemapper;
 import org.jspecify.annotations.Nullable;
 
-/** Moves {@code Gateway} into {@code java.util.concurrent}, and gives it a method for each hook and stand-in. */
+/** Gives {@code Gateway} a method for each hook and stand-in. */
 final class GatewayWriter extends ClassVisitor {
     private static final String HOOK = "Lio/pooltrace/boot/Hook;";
     private static final String STAND_IN = "Lio/pooltrace/boot/StandIn;";
@@ -33,12 +29,7 @@ final class GatewayWriter extends ClassVisitor {
 
     static byte[] write(byte[] source, List<byte[]> hookClasses) {
         GatewayWriter writer = new GatewayWriter();
-        Map<String, String> names = Map.of(
-                "io/pooltrace/boot/Gateway",
-                HookWriter.GATEWAY,
-                "io/pooltrace/boot/ContainerStub",
-                "jdk/internal/vm/SharedThreadContainer");
-        new ClassReader(source).accept(new ClassRemapper(writer.gateway, new SimpleRemapper(Opcodes.ASM9, names)), 0);
+        new ClassReader(source).accept(writer.gateway, 0);
         for (byte[] hookClass : hookClasses) {
             ClassReader reader = new ClassReader(hookClass);
             writer.owner = reader.getClassName();

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Hooks for one class that we know by name. Advice adds no field or method, so it can be put on a loaded class and taken
- * off again. It is all or nothing: a class that lacks something {@link #required} is left as it is.
+ * off again; {@link StampFields} are a matter apart. It is all or nothing: a class that lacks something {@link #required} is left as it is.
  *
  * <p>New advice is a subclass, a case in {@link Advised}, and {@code @Hook} methods in {@code io.pooltrace.boot}.
  */
@@ -28,7 +28,7 @@ abstract class Advice extends ClassVisitor {
     /** A {@link HookWriter} around {@code out}, or {@code out} itself, which is then copied unread. */
     abstract MethodVisitor advise(String method, String descriptor, MethodVisitor out);
 
-    /** The hooks that must have found a place, and the fields, as {@code name:I} or {@code name:L}, that they read. */
+    /** The hooks that must have found a place, and the fields that they read: {@code name:I}, {@code name:L} or {@code name descriptor}. */
     abstract String[] required();
 
     /** @throws IllegalStateException if the class is not built as the advice expects */
@@ -53,6 +53,7 @@ abstract class Advice extends ClassVisitor {
     public final FieldVisitor visitField(
             int access, String name, String descriptor, @Nullable String signature, @Nullable Object value) {
         saw(name + ":" + (descriptor.length() == 1 ? descriptor : "L"));
+        saw(name + " " + descriptor);
         return super.visitField(access, name, descriptor, signature, value);
     }
 

@@ -7,6 +7,9 @@ final class Advised {
     static final String POOL = "java/util/concurrent/ThreadPoolExecutor";
     static final String TOMCAT_POOL = "org/apache/tomcat/util/threads/ThreadPoolExecutor";
     static final String SCHEDULED_POOL = "java/util/concurrent/ScheduledThreadPoolExecutor";
+    static final String SCHEDULED_TASK = SCHEDULED_POOL + "$ScheduledFutureTask";
+    static final String LINKED_QUEUE = "java/util/concurrent/LinkedBlockingQueue";
+    static final String ARRAY_QUEUE = "java/util/concurrent/ArrayBlockingQueue";
     static final String FUTURE_TASK = "java/util/concurrent/FutureTask";
     static final String STAGE = "java/util/concurrent/CompletableFuture";
     static final String MDC = "org/slf4j/MDC";
@@ -23,6 +26,9 @@ final class Advised {
             POOL,
             TOMCAT_POOL,
             SCHEDULED_POOL,
+            SCHEDULED_TASK,
+            LINKED_QUEUE,
+            ARRAY_QUEUE,
             DISCARD_OLDEST,
             SPRING_BEAN,
             FUTURE_TASK,
@@ -39,6 +45,9 @@ final class Advised {
     static Advice adviceFor(String className) {
         return switch (className) {
             case POOL, TOMCAT_POOL, SCHEDULED_POOL, DISCARD_OLDEST -> PoolAdvice.create();
+            case SCHEDULED_TASK -> ScheduledTaskAdvice.create();
+            case LINKED_QUEUE -> LinkedQueueAdvice.create();
+            case ARRAY_QUEUE -> ArrayQueueAdvice.create();
             case SPRING_BEAN -> SpringAdvice.create();
             case FUTURE_TASK, STAGE, RECOVERING_STAGE -> FutureAdvice.create();
             case MDC, SPRING_FUTURES, SPRING_ASYNC, GUAVA_TASK -> LibraryAdvice.create();

@@ -1,5 +1,7 @@
 package io.pooltrace.agent.rewrite;
 
+import java.util.ArrayList;
+import java.util.List;
 import net.bytebuddy.jar.asm.MethodVisitor;
 
 /**
@@ -10,7 +12,7 @@ import net.bytebuddy.jar.asm.MethodVisitor;
 final class PoolAdvice extends Advice {
     private static final String OF_ANY_POOL = "ctl:L corePoolSize:I maximumPoolSize:I keepAliveTime:J workQueue:L"
             + " allowCoreThreadTimeOut:Z handler:L threadFactory:L constructed submitting offer remove drained"
-            + " launching workerAdded takingTask taskTaken workerThrew leavingAtShutdown retiring workerExiting"
+            + " counting launching workerAdded readyTask taskTaken workerThrew leavingAtShutdown retiring workerExiting"
             + " settingWritten runStateAdvanced terminating";
 
     static Advice create() {
@@ -32,10 +34,15 @@ final class PoolAdvice extends Advice {
             case "delayedExecute" -> steps.onEntry("submitting").onThrow("submissionThrew");
             case "reject" -> tomcat ? steps.onReturn("tomcatHandlerReturned").onThrow("tomcatHandlerThrew") : steps;
             case "addWorker" -> steps.onReturn("workerAdded").onThrow("addWorkerThrew");
-            case "getTask" -> steps.onEntry("takingTask").onReturn("taskTaken");
+            case "getTask" -> steps.onReturn("taskTaken");
             case "processWorkerExit" -> steps.onEntry("workerExiting");
             case "advanceRunState" -> steps.onReturn("runStateAdvanced");
-            case "drainQueue" -> new HookWriter(this, method, descriptor, out).onReturn("drained");
+            case "drainQueue" ->
+                new HookWriter(this, method, descriptor, out)
+                        .onEntry("draining")
+                        .onReturn("drained")
+                        .onThrow("drained");
+
             case "<init>",
                     "executeInternal",
                     "reExecutePeriodic",
@@ -44,6 +51,9 @@ final class PoolAdvice extends Advice {
                     "remove",
                     "purge",
                     "onShutdown",
+                    "schedule",
+                    "scheduleAtFixedRate",
+                    "scheduleWithFixedDelay",
                     "tryTerminate",
                     "setCorePoolSize",
                     "setMaximumPoolSize",
@@ -58,10 +68,16 @@ final class PoolAdvice extends Advice {
     String[] required() {
         String parts = switch (className) {
             case Advised.POOL -> OF_ANY_POOL + " rejectedExecution";
-            case Advised.TOMCAT_POOL -> OF_ANY_POOL + " offered tomcatHandlerThrew tomcatSubmissionThrew";
-            case Advised.SCHEDULED_POOL -> "submitting repeating add";
+            case Advised.TOMCAT_POOL -> OF_ANY_POOL + " forced tomcatHandlerThrew tomcatSubmissionThrew";
+            case Advised.SCHEDULED_POOL -> "scheduling submitting repeating add";
             default -> "poll";
         };
-        return parts.split(" ");
+        List<String> all = new ArrayList<>(List.of(parts.split(" ")));
+        if (className.equals(Advised.POOL) || className.equals(Advised.TOMCAT_POOL)) {
+            // The advice itself loads these two.
+            all.add("workQueue Ljava/util/concurrent/BlockingQueue;");
+            all.add("ctl Ljava/util/concurrent/atomic/AtomicInteger;");
+        }
+        return all.toArray(new String[0]);
     }
 }

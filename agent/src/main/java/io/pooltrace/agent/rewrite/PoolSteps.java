@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 final class PoolSteps extends HookWriter {
     private static final String QUEUE = "java/util/concurrent/BlockingQueue";
     private static final String HANDLER = "java/util/concurrent/RejectedExecutionHandler";
+    private static final String ATOMIC = "java/util/concurrent/atomic/AtomicInteger";
     private static final String TAKES_TASK = "(Ljava/lang/Object;)Z";
 
     private boolean submissionHooked;
@@ -25,6 +26,38 @@ final class PoolSteps extends HookWriter {
 
     PoolSteps(Advice advice, String method, String descriptor, MethodVisitor out) {
         super(advice, method, descriptor, out);
+    }
+
+    @Override
+    public void visitCode() {
+        super.visitCode();
+        if (method.equals("getTask")) {
+            returnReadyTask();
+        } else if (method.equals("remove") || method.equals("purge") || method.equals("onShutdown")) {
+            hook("removing", "");
+        }
+    }
+
+    private void returnReadyTask() {
+        loadField("ctl", "L" + ATOMIC + ";");
+        mv.visitMethodInsn(INVOKEVIRTUAL, ATOMIC, "get", "()I", false);
+        loadField("maximumPoolSize", "I");
+        loadField("workQueue", "L" + QUEUE + ";");
+        mv.visitVarInsn(ALOAD, 0);
+        call("readyTask", "(IIL" + QUEUE + ";" + OBJECT + ")" + OBJECT);
+        Label none = new Label();
+        mv.visitInsn(DUP);
+        mv.visitJumpInsn(IFNULL, none);
+        mv.visitTypeInsn(CHECKCAST, "java/lang/Runnable");
+        mv.visitInsn(ARETURN);
+        mv.visitLabel(none);
+        mv.visitFrame(F_SAME1, 0, null, 1, new Object[] {"java/lang/Object"});
+        mv.visitInsn(POP);
+    }
+
+    private void loadField(String field, String type) {
+        mv.visitVarInsn(ALOAD, 0);
+        mv.visitFieldInsn(GETFIELD, advice.className, field, type);
     }
 
     @Override
@@ -61,8 +94,12 @@ final class PoolSteps extends HookWriter {
             return;
         }
         boolean retires = name.equals("compareAndDecrementWorkerCount") && method.equals("getTask");
-        if (retires) {
+        boolean counts = name.equals("compareAndIncrementWorkerCount") && method.equals("addWorker");
+        if (retires || counts) {
             mv.visitInsn(DUP_X1);
+        } else if (name.equals("decorateTask")) {
+            mv.visitInsn(DUP);
+            call("scheduling", OF_ONE_OBJECT);
         } else if (name.equals("start") && method.equals("addWorker")) {
             // The thread is on top, whether it starts itself or its container starts it.
             mv.visitInsn(DUP);
@@ -73,13 +110,13 @@ final class PoolSteps extends HookWriter {
             hook("terminating", "");
         }
         super.visitMethodInsn(opcode, owner, name, type, isInterface);
-        if (retires) {
+        if (retires || counts) {
             mv.visitInsn(DUP_X1);
-            hook("retiring", "IZ");
+            hook(retires ? "retiring" : "counting", "IZ");
         } else if (name.equals("force") && type.endsWith(")Z")) {
             // Tomcat has just built an exception further up this stack, so there is room for the call.
             mv.visitInsn(DUP);
-            hook("offered", "Z");
+            hook("forced", "Z");
         } else if (name.equals("remove") && owner.equals("java/util/Iterator")) {
             mv.visitVarInsn(ALOAD, 0);
             mv.visitVarInsn(ALOAD, lastStored);

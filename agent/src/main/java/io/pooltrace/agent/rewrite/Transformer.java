@@ -3,9 +3,12 @@ package io.pooltrace.agent.rewrite;
 import io.pooltrace.agent.entry.AgentLoader;
 import io.pooltrace.boot.InPlace;
 import io.pooltrace.boot.Placement;
-import io.pooltrace.capture.Capture;
-import io.pooltrace.capture.Session;
+import io.pooltrace.boot.StampedNode;
+import io.pooltrace.capture.adapter.Adapters;
 import io.pooltrace.capture.base.Faults;
+import io.pooltrace.capture.probe.Session;
+import io.pooltrace.capture.stamp.ArrayStamps;
+import io.pooltrace.capture.stamp.LinkedStamps;
 import io.pooltrace.recorder.log.Console;
 import java.lang.instrument.ClassFileTransformer;
 import java.lang.instrument.Instrumentation;
@@ -39,6 +42,11 @@ public final class Transformer implements ClassFileTransformer {
     private volatile boolean rewritesSites;
     private volatile boolean saidTooNew;
 
+    /** Whether it is installed for good, because a class has fields or a superclass that it must keep. */
+    private volatile boolean permanent;
+
+    private boolean installed;
+
     /** The thread on which we retransform, by which another agent's retransformation is told from ours. */
     private volatile @Nullable Thread retransforming;
 
@@ -57,16 +65,20 @@ public final class Transformer implements ClassFileTransformer {
     public void addAdvice(boolean running) {
         attached = running;
         advises = true;
-        if (!rewritesSites) {
+        if (!installed) {
+            installed = true;
             instrumentation.addTransformer(this, true);
         }
         retransformLoaded();
     }
 
-    /** Takes the advice off. A transformer that rewrote sites stays, since a subclass must keep its new superclass. */
+    /** Takes the advice off. */
     public void removeAdvice() {
         advises = false;
-        if (!rewritesSites) {
+        LinkedStamps.carryIn(null);
+        ArrayStamps.setCarried(false);
+        if (!permanent) {
+            installed = false;
             instrumentation.removeTransformer(this);
         }
         retransformLoaded();
@@ -75,6 +87,7 @@ public final class Transformer implements ClassFileTransformer {
     /** Rewrites construction sites from now on. Call it after {@link #addAdvice}, once our pool is defined. */
     public void rewriteSites() {
         rewritesSites = true;
+        permanent = true;
         if (loadedFactories != null) {
             retransform(loadedFactories);
         }
@@ -97,7 +110,7 @@ public final class Transformer implements ClassFileTransformer {
     }
 
     private boolean mayHaveOldWorkers(Class<?> type) {
-        return attached && InPlace.stockClassOf(type) != null && !type.getName().startsWith("io.pooltrace.pool.");
+        return attached && Adapters.covers(type) && !type.getName().startsWith("io.pooltrace.pool.");
     }
 
     /** All at once, since each call pauses the JVM. A call is all or nothing, so after a refusal they go one by one. */
@@ -145,7 +158,7 @@ public final class Transformer implements ClassFileTransformer {
             @Nullable ClassLoader loader, String name, @Nullable Class<?> loaded, byte[] file) {
         if (Advised.CLASSES.contains(name) && !isTomcatsOldSubclass(name, file)) {
             noticeOtherAgent(name, loaded);
-            return advises ? advise(name, file) : null;
+            return adviseWithFields(name, loaded, file);
         }
         if (!rewritesSites) {
             return null;
@@ -153,6 +166,22 @@ public final class Transformer implements ClassFileTransformer {
         boolean ofJdk = loader == null || loader == platform;
         boolean candidate = ofJdk ? name.equals(FACTORIES) : ConstantPool.namesThePool(file);
         return candidate ? rewrite(loader, name, loaded, file) : null;
+    }
+
+    private byte @Nullable [] adviseWithFields(String name, @Nullable Class<?> loaded, byte[] file) {
+        boolean hasFields = (advises || loaded != null) && StampFields.belongIn(name, loaded);
+        byte[] plain = hasFields ? StampFields.addTo(name, file) : null;
+        if (hasFields) {
+            permanent = true;
+        }
+        boolean arrayQueue = name.equals(Advised.ARRAY_QUEUE);
+        byte[] advised = advises && (hasFields || !arrayQueue) ? advise(name, plain == null ? file : plain) : null;
+        if (arrayQueue) {
+            ArrayStamps.setCarried(advised != null);
+        } else if (name.equals(Advised.LINKED_QUEUE)) {
+            LinkedStamps.carryIn(advised == null ? null : StampedNode.class);
+        }
+        return advised == null ? plain : advised;
     }
 
     /** Before it was a fork, Tomcat's pool extended the JDK's. */
@@ -203,9 +232,6 @@ public final class Transformer implements ClassFileTransformer {
         if (loaded != null) {
             // A loaded class cannot change its superclass, either way.
             reparent = reparent && loaded.getSuperclass().getName().equals(SiteRewriter.OUR_POOL.replace('/', '.'));
-        } else if (SiteRewriter.reachesIntoThePool(reader)) {
-            Placement.keepStock(className, className + " reflects into the JDK's pool");
-            return null;
         } else if (reparent && !seesOurPool(loader)) {
             Placement.keepStock(className, "its class loader cannot see our pool");
             reparent = false;
@@ -225,7 +251,7 @@ public final class Transformer implements ClassFileTransformer {
     }
 
     private static void say(String line) {
-        Session session = Capture.session();
+        Session session = Session.current();
         if (session != null) {
             session.say(true, line);
         }

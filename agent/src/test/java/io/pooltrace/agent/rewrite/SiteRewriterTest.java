@@ -100,27 +100,6 @@ class SiteRewriterTest implements Opcodes {
         assertThat(new String(file, ISO_8859_1)).contains("newPool");
     }
 
-    static final class Nosy {
-        Object field() throws NoSuchFieldException {
-            return ThreadPoolExecutor.class.getDeclaredField("mainLock");
-        }
-    }
-
-    static final class Innocent {
-        String label(ThreadPoolExecutor pool) {
-            new Thread(pool::purge).start();
-            return "workers";
-        }
-    }
-
-    @Test
-    void aPrivateNameCountsOnlyBesideReflection() throws IOException {
-        assertThat(SiteRewriter.reachesIntoThePool(new ClassReader(Nosy.class.getName())))
-                .isTrue();
-        assertThat(SiteRewriter.reachesIntoThePool(new ClassReader(Innocent.class.getName())))
-                .isFalse();
-    }
-
     @Test
     void theQuickScanFindsThePoolAndSurvivesAnyTruncation() throws IOException {
         byte[] file = Object.class

@@ -3,12 +3,10 @@ package io.pooltrace.agent.rewrite;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
-import io.pooltrace.capture.Capture;
-import io.pooltrace.capture.Note;
-import io.pooltrace.capture.Session;
 import io.pooltrace.capture.base.Faults;
+import io.pooltrace.capture.probe.RareEvent;
+import io.pooltrace.capture.probe.Session;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.List;
 import net.bytebuddy.jar.asm.ClassReader;
 import net.bytebuddy.jar.asm.ClassWriter;
@@ -19,15 +17,16 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
 class TransformerTest {
+    private final Session session = new Session(true);
+
     @AfterEach
     void stopCapture() {
-        Capture.stop();
+        session.stop();
     }
 
     @Test
     void classFilesFromTheFutureAreLeftAloneWithOneLine() throws IOException {
-        Session session = new Session(true);
-        Capture.start(session);
+        session.start();
         Transformer transformer = new Transformer(null);
         transformer.rewriteSites();
         byte[] file =
@@ -40,9 +39,9 @@ class TransformerTest {
                     .isNull();
         }
 
-        List<Note> notes = new ArrayList<>();
-        session.takeNotes(notes);
-        assertThat(notes).singleElement().extracting("text").asString().contains("com.shop.First", "newer Java");
+        assertThat(((RareEvent.Said) session.rareEvents.peek()).text).contains("com.shop.First", "newer Java");
+        session.rareEvents.remove();
+        assertThat(session.rareEvents.peek()).isNull();
         assertThat(Faults.latest).isNull();
     }
 

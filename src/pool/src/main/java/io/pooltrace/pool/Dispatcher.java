@@ -1,9 +1,12 @@
 package io.pooltrace.pool;
 
-import io.pooltrace.capture.PoolProbe;
-import io.pooltrace.capture.Submissions;
 import io.pooltrace.capture.base.Faults;
 import io.pooltrace.capture.model.Removal;
+import io.pooltrace.capture.probe.PoolProbe;
+import io.pooltrace.capture.probe.Rejections;
+import io.pooltrace.capture.probe.Removals;
+import io.pooltrace.capture.probe.Submission;
+import io.pooltrace.capture.probe.Submissions;
 import java.util.ArrayList;
 import java.util.ConcurrentModificationException;
 import java.util.Iterator;
@@ -43,7 +46,7 @@ final class Dispatcher extends Admission<Runnable> {
             admit(task);
         } catch (Throwable thrown) {
             try {
-                Submissions.failed(probe);
+                Submissions.failed(probe, task);
             } catch (StackOverflowError overflow) {
                 Faults.latest = overflow;
             }
@@ -74,17 +77,25 @@ final class Dispatcher extends Admission<Runnable> {
     @Override
     protected boolean enqueue(Runnable task) {
         BlockingQueue<Runnable> queue = pool.stockQueue();
-        if (lifecycle.phase() != Lifecycle.RUNNING || !queue.offer(task)) {
+        PoolProbe probe = workers.probe;
+        if (lifecycle.phase() != Lifecycle.RUNNING) {
             return false;
         }
+        Submission submission = null;
         try {
-            if (workers.probe != null) {
-                Submissions.enqueued(workers.probe, queue);
+            submission = probe == null ? null : Submissions.offering(probe, queue, task);
+        } catch (StackOverflowError overflow) {
+            Faults.latest = overflow;
+        }
+        boolean taken = queue.offer(task);
+        try {
+            if (probe != null) {
+                Submissions.offered(submission, probe, queue, task, taken);
             }
         } catch (StackOverflowError overflow) {
             Faults.latest = overflow;
         }
-        return true;
+        return taken;
     }
 
     /** If the task is no longer in the queue, a worker or {@code shutdownNow} has it, and answers for it. */
@@ -97,23 +108,20 @@ final class Dispatcher extends Admission<Runnable> {
     protected void reject(Runnable task) {
         RejectedExecutionHandler handler = pool.stockHandler();
         PoolProbe probe = workers.probe;
-        long token = -1;
+        Submission submission = null;
         try {
-            if (probe != null) {
-                token = Submissions.rejecting(probe, task, handler);
-            }
+            submission = probe == null ? null : Rejections.rejecting(probe, task, handler);
         } catch (StackOverflowError overflow) {
             Faults.latest = overflow;
         }
         boolean threw = true;
         try {
+            Rejections.requireStack(submission);
             handler.rejectedExecution(task, pool);
             threw = false;
         } finally {
             try {
-                if (probe != null) {
-                    Submissions.rejected(probe, task, handler, token, threw);
-                }
+                Rejections.rejected(submission, task, handler, threw);
             } catch (StackOverflowError overflow) {
                 Faults.latest = overflow;
             }
@@ -121,10 +129,11 @@ final class Dispatcher extends Admission<Runnable> {
     }
 
     boolean remove(Runnable task) {
+        expectRemoval();
         boolean removed = pool.stockQueue().remove(task);
         if (removed) {
             try {
-                reportRemoval(task, Removal.REMOVED);
+                reportRemoval(task);
             } catch (StackOverflowError overflow) {
                 Faults.latest = overflow;
             }
@@ -133,19 +142,20 @@ final class Dispatcher extends Admission<Runnable> {
     }
 
     void removeCancelled() {
+        expectRemoval();
         BlockingQueue<Runnable> queue = pool.stockQueue();
         try {
             for (Iterator<Runnable> tasks = queue.iterator(); tasks.hasNext(); ) {
                 Runnable task = tasks.next();
                 if (isCancelled(task)) {
                     tasks.remove();
-                    reportRemoval(task, Removal.REMOVED);
+                    reportRemoval(task);
                 }
             }
         } catch (ConcurrentModificationException iteratorFailsFast) {
             for (Object task : queue.toArray()) {
                 if (isCancelled(task) && queue.remove(task)) {
-                    reportRemoval(task, Removal.REMOVED);
+                    reportRemoval(task);
                 }
             }
         }
@@ -156,6 +166,26 @@ final class Dispatcher extends Admission<Runnable> {
     }
 
     List<Runnable> removeAll() {
+        PoolProbe probe = workers.probe;
+        List<Runnable> unrun = null;
+        if (probe != null) {
+            Removals.draining(probe);
+        }
+        try {
+            unrun = drainQueue();
+            return unrun;
+        } finally {
+            try {
+                if (probe != null) {
+                    Removals.drained(probe, unrun);
+                }
+            } catch (StackOverflowError overflow) {
+                Faults.latest = overflow;
+            }
+        }
+    }
+
+    private List<Runnable> drainQueue() {
         BlockingQueue<Runnable> queue = pool.stockQueue();
         List<Runnable> unrun = new ArrayList<>();
         queue.drainTo(unrun);
@@ -167,19 +197,18 @@ final class Dispatcher extends Admission<Runnable> {
                 }
             }
         }
-        try {
-            for (Runnable task : unrun) {
-                reportRemoval(task, Removal.DRAINED);
-            }
-        } catch (StackOverflowError overflow) {
-            Faults.latest = overflow;
-        }
         return unrun;
     }
 
-    private void reportRemoval(Object task, Removal removal) {
+    private void expectRemoval() {
         if (workers.probe != null) {
-            Submissions.removed(workers.probe, task, removal);
+            Removals.removing();
+        }
+    }
+
+    private void reportRemoval(Object task) {
+        if (workers.probe != null) {
+            Removals.removed(workers.probe, task, Removal.REMOVED);
         }
     }
 }

@@ -1,8 +1,9 @@
 package io.pooltrace.pool;
 
-import io.pooltrace.capture.PoolProbe;
+import io.pooltrace.capture.adapter.Adapters;
 import io.pooltrace.capture.base.Faults;
 import io.pooltrace.capture.model.Origin;
+import io.pooltrace.capture.probe.PoolProbe;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.RejectedExecutionHandler;
@@ -88,7 +89,7 @@ public class TracedPool extends ThreadPoolExecutor {
 
     private void openPoolProbe(Workers workers, @Nullable Origin origin) {
         if (origin != null) {
-            workers.probe = PoolProbe.open(this, Substitution.ACCESS, origin, false, true);
+            workers.probe = PoolProbe.open(this, Adapters.of(this), origin, true);
         }
     }
 

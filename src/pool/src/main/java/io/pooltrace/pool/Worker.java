@@ -1,8 +1,7 @@
 package io.pooltrace.pool;
 
-import io.pooltrace.capture.WorkerProbe;
 import io.pooltrace.capture.model.ExitReason;
-import java.util.List;
+import io.pooltrace.capture.probe.WorkerProbe;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.AbstractQueuedSynchronizer;
@@ -21,13 +20,6 @@ import org.jspecify.annotations.Nullable;
  * <p>While tasks are ready the worker keeps the lock from one to the next, and so pays for no atomic update of its own.
  */
 final class Worker implements Runnable {
-    /** Made beforehand, since a literal's first use takes memory. Names, so that no queue class is loaded for our sake. */
-    private static final List<String> POLLED_QUEUES = List.of(
-            "java.util.concurrent.LinkedBlockingQueue",
-            "java.util.concurrent.ArrayBlockingQueue",
-            "java.util.concurrent.PriorityBlockingQueue",
-            "java.util.concurrent.LinkedBlockingDeque",
-            "java.util.concurrent.LinkedTransferQueue");
 
     private final TracedPool pool;
     private final Workers workers;
@@ -46,8 +38,6 @@ final class Worker implements Runnable {
 
     private @Nullable Runnable firstTask;
     private boolean busy;
-    private @Nullable BlockingQueue<Runnable> examinedQueue;
-    private boolean mayPoll;
 
     Worker(TracedPool pool, Workers workers, @Nullable Runnable firstTask) {
         this.pool = pool;
@@ -116,20 +106,7 @@ final class Worker implements Runnable {
         int seen = lifecycle.snapshot();
         boolean wanted = Lifecycle.phaseOf(seen) < Lifecycle.STOP && Lifecycle.workersOf(seen) <= pool.stockMax();
         BlockingQueue<Runnable> queue = pool.stockQueue();
-        return wanted && busy && mayPoll(queue) ? queue.poll() : null;
-    }
-
-    /**
-     * The JDK's pool never calls the plain {@code poll()}, so we do only where nobody can tell: on the JDK's own
-     * classes, not subclasses.
-     */
-    @SuppressWarnings("ReferenceEquality")
-    private boolean mayPoll(BlockingQueue<Runnable> queue) {
-        if (queue != examinedQueue) {
-            examinedQueue = queue;
-            mayPoll = POLLED_QUEUES.contains(queue.getClass().getName());
-        }
-        return mayPoll;
+        return wanted && busy && probe != null && probe.mayPoll(queue) ? queue.poll() : null;
     }
 
     private void becomeIdle() {

@@ -1,10 +1,10 @@
 package io.pooltrace.pool;
 
-import io.pooltrace.capture.PoolProbe;
-import io.pooltrace.capture.Submissions;
-import io.pooltrace.capture.WorkerProbe;
 import io.pooltrace.capture.base.Faults;
 import io.pooltrace.capture.model.ExitReason;
+import io.pooltrace.capture.probe.PoolProbe;
+import io.pooltrace.capture.probe.Submissions;
+import io.pooltrace.capture.probe.WorkerProbe;
 import java.util.Set;
 import java.util.concurrent.locks.AbstractQueuedSynchronizer;
 import java.util.concurrent.locks.Condition;
@@ -155,7 +155,7 @@ final class Workers {
     private void startThread(Thread thread, @Nullable Runnable firstTask, boolean belowCore, int workers) {
         WorkerProbe launching = null;
         try {
-            launching = probe == null ? null : probe.workerLaunching(thread, firstTask, belowCore, workers);
+            launching = probe == null ? null : probe.workerLaunching(thread, firstTask != null, belowCore, workers);
         } catch (StackOverflowError overflow) {
             Faults.latest = overflow;
         }
@@ -177,7 +177,7 @@ final class Workers {
     private void reportRefusal() {
         try {
             if (probe != null) {
-                Submissions.threadRefused();
+                Submissions.threadRefused(probe);
             }
         } catch (StackOverflowError overflow) {
             Faults.latest = overflow;

@@ -2,10 +2,9 @@ package io.pooltrace.pool;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.pooltrace.capture.Capture;
-import io.pooltrace.capture.Session;
 import io.pooltrace.capture.base.Faults;
 import io.pooltrace.capture.base.TestJdkAccess;
+import io.pooltrace.capture.probe.Session;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
@@ -24,6 +23,7 @@ abstract class PoolTest {
     private static final long PATIENCE_SECONDS = 30;
 
     final Session session = new Session(true);
+    final Reported reported = new Reported(session);
     final Threads threads = new Threads();
     private final List<ThreadPoolExecutor> pools = new ArrayList<>();
     private final List<Gate> gates = new ArrayList<>();
@@ -36,7 +36,7 @@ abstract class PoolTest {
     @BeforeEach
     void startCapture() {
         Faults.latest = null;
-        Capture.start(session);
+        session.start();
     }
 
     @AfterEach
@@ -44,7 +44,7 @@ abstract class PoolTest {
         gates.forEach(Gate::open);
         pools.forEach(ThreadPoolExecutor::shutdownNow);
         pools.forEach(PoolTest::awaitEnd);
-        Capture.stop();
+        session.stop();
         Substitution.install(new Host());
         assertThat(Faults.latest).isNull();
     }

@@ -2,7 +2,7 @@ package io.pooltrace.pool;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.pooltrace.capture.Pools;
+import io.pooltrace.capture.probe.RareEvent;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.ArrayBlockingQueue;
@@ -53,7 +53,7 @@ class RaceTest extends PoolTest {
         }
     }
 
-    private static final class Round implements Kind.Hooks {
+    private final class Round implements Kind.Hooks {
         private final Ending ending;
         private final int seed;
         private final Random random;
@@ -129,9 +129,17 @@ class RaceTest extends PoolTest {
             assertThat(pool.getLargestPoolSize()).as(round).isLessThanOrEqualTo(3);
             assertThat(strayInterrupts).as(round).hasValue(0);
             assertThat(terminations).as(round).hasValue(1);
-            long[] totals = Pools.find(pool).tally.totals();
-            assertThat(totals[3] + totals[4]).as("births and exits in " + round).isEqualTo(totals[5] + totals[6]);
-            assertThat(totals[7]).as("reported completions in " + round).isEqualTo(ran.get());
+            List<RareEvent> events = reported.rareEvents();
+            assertThat(events.stream()
+                            .filter(RareEvent.WorkerStarted.class::isInstance)
+                            .count())
+                    .as("births and exits in " + round)
+                    .isEqualTo(events.stream()
+                            .filter(RareEvent.WorkerExited.class::isInstance)
+                            .count());
+            assertThat(reported.tags().stream().filter(Reported::endsTask).count())
+                    .as("reported completions in " + round)
+                    .isEqualTo(ran.get());
         }
 
         private Void submit(int first) {

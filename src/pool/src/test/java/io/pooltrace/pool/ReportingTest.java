@@ -3,13 +3,11 @@ package io.pooltrace.pool;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
-import io.pooltrace.capture.Capture;
-import io.pooltrace.capture.Note;
-import io.pooltrace.capture.PoolProbe;
-import io.pooltrace.capture.Pools;
 import io.pooltrace.capture.base.Faults;
+import io.pooltrace.capture.probe.PoolProbe;
+import io.pooltrace.capture.probe.RareEvent;
+import io.pooltrace.capture.probe.RecordLayout;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
@@ -25,17 +23,14 @@ class ReportingTest extends PoolTest {
             List.of("created", "found", "reconfigured", "shutdown", "shutdown now", "terminated");
 
     private List<String> story(ThreadPoolExecutor pool) {
-        PoolProbe probe = Pools.find(pool);
-        List<Note> notes = new ArrayList<>();
-        session.takeNotes(notes);
-        Collections.reverse(notes);
+        PoolProbe probe = PoolProbe.of(pool);
         List<String> story = new ArrayList<>();
-        for (Note note : notes) {
-            if (note instanceof Note.PoolChange change && change.pool == probe) {
-                story.add(STEPS.get(change.step) + " " + change.core + ".." + change.max);
-            } else if (note instanceof Note.WorkerBirth birth) {
-                story.add(birth.reason + " " + birth.workers);
-            } else if (note instanceof Note.WorkerExit exit) {
+        for (RareEvent event : reported.rareEvents()) {
+            if (event instanceof RareEvent.PoolChange change && change.pool == probe) {
+                story.add(STEPS.get(change.step) + " " + change.settings.core() + ".." + change.settings.max());
+            } else if (event instanceof RareEvent.WorkerStarted start) {
+                story.add(start.reason + " " + start.workers);
+            } else if (event instanceof RareEvent.WorkerExited exit) {
                 story.add(exit.reason + " " + exit.workersLeft);
             }
         }
@@ -65,7 +60,10 @@ class ReportingTest extends PoolTest {
                         "SHUTDOWN 1",
                         "SHUTDOWN 0",
                         "terminated 2..4");
-        assertThat(Pools.find(pool).tally.totals()).containsExactly(7, 2, 1, 2, 2, 2, 2, 6, 0, 0);
+        List<Integer> tags = reported.tags();
+        assertThat(tags).filteredOn(tag -> tag == RecordLayout.ENQUEUED).hasSize(2);
+        assertThat(tags).filteredOn(tag -> tag == RecordLayout.REJECTED).hasSize(1);
+        assertThat(tags).filteredOn(Reported::endsTask).hasSize(6);
     }
 
     @Test
@@ -101,7 +99,7 @@ class ReportingTest extends PoolTest {
 
     @Test
     void withNoSessionThePoolJustRuns() {
-        Capture.stop();
+        session.stop();
         ThreadPoolExecutor pool = pool(Kind.TRACED, 1, 1, new LinkedBlockingQueue<>(), NO_HOOKS);
         pool.execute(NOTHING);
         pool.execute(NOTHING);

@@ -1,13 +1,11 @@
 package io.pooltrace.recorder;
 
-import io.pooltrace.capture.PoolProbe;
+import io.pooltrace.capture.model.Removal;
 import io.pooltrace.recorder.log.EventLog;
 import io.pooltrace.recorder.stream.Output;
 import io.pooltrace.recorder.watch.Watchdog;
-import io.pooltrace.recording.Burst;
 import io.pooltrace.recording.Event;
 import io.pooltrace.recording.Rejection;
-import io.pooltrace.recording.Relay;
 import io.pooltrace.recording.Source;
 import io.pooltrace.recording.Summary;
 import io.pooltrace.recording.TaskKind;
@@ -23,7 +21,6 @@ final class Outputs implements Output {
     final Watchdog watchdog;
 
     private final EventLog log;
-    private final QueueAuditor auditor = new QueueAuditor();
 
     Outputs(RecordingWriter recording, Watchdog watchdog, RecorderConfig config) {
         this.recording = recording;
@@ -42,12 +39,6 @@ final class Outputs implements Output {
             long time, Source source, long task, long parent, TaskKind kind, @Nullable String trace, int depth) {
         recording.enqueued(time, source, task, parent, kind, trace, depth);
         log.enqueued(time, source, task, parent, kind, trace, depth);
-    }
-
-    @Override
-    public void enqueued(Burst burst) {
-        recording.enqueued(burst);
-        log.enqueued(burst);
     }
 
     @Override
@@ -76,9 +67,21 @@ final class Outputs implements Output {
     }
 
     @Override
-    public void relayed(Relay relay) {
-        recording.relayed(relay);
-        log.relayed(relay);
+    public void removed(long time, Source source, long task, TaskKind kind, @Nullable String trace, Removal removal) {
+        recording.removed(time, source, task, kind, trace, removal);
+        log.removed(time, source, task, kind, trace, removal);
+    }
+
+    @Override
+    public int beginSlice() {
+        recording.beginSlice();
+        return recording.sliceEvents();
+    }
+
+    @Override
+    public void endSlice() {
+        recording.endSlice();
+        log.endSlice();
     }
 
     @Override
@@ -92,11 +95,6 @@ final class Outputs implements Output {
         recording.keep(time - INCIDENT_MARGIN_MICROS, time + INCIDENT_MARGIN_MICROS);
     }
 
-    @Override
-    public void audit(PoolProbe pool) {
-        auditor.request(pool);
-    }
-
     void flush(long time) {
         recording.flush();
         log.flush(time);
@@ -104,7 +102,7 @@ final class Outputs implements Output {
 
     /** The recording goes first, so that a blocked log cannot use up its time. */
     void close(long time, long deadlineNanoTime) {
-        auditor.stop();
+
         flush(time);
         recording.close(deadlineNanoTime);
         log.close(deadlineNanoTime);

@@ -1,13 +1,13 @@
 package io.pooltrace.recorder;
 
-import io.pooltrace.capture.Capture;
-import io.pooltrace.capture.Session;
 import io.pooltrace.capture.base.Faults;
-import io.pooltrace.capture.base.Sites;
+import io.pooltrace.capture.base.JvmClock;
+import io.pooltrace.capture.probe.Session;
 import io.pooltrace.recorder.log.Console;
 import io.pooltrace.recorder.log.Daemon;
 import io.pooltrace.recorder.metrics.Metrics;
 import io.pooltrace.recorder.stream.EventStream;
+import io.pooltrace.recorder.stream.KnownPools;
 import io.pooltrace.recorder.watch.Watchdog;
 import io.pooltrace.recording.RunInfo;
 import io.pooltrace.recording.Summary;
@@ -17,6 +17,7 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** The thread that drains one session: ten times a second, sooner when buffers fill, and hardly at all when idle. */
@@ -24,8 +25,8 @@ public final class Recorder implements Runnable {
     /** A change of settings made on a thread of this name is recorded as the tune command's. */
     public static final String TUNE_THREAD = "pooltrace-tune";
 
-    private static final long FLUSH_NANOS = 100_000_000;
-    private static final long TICK_NANOS = 1_000_000_000;
+    private static final long FLUSH_MICROS = 100_000;
+    private static final long TICK_MICROS = 1_000_000;
     private static final long STOP_NANOS = 1_900_000_000;
     private static final long OPEN_SECONDS = 20;
 
@@ -33,16 +34,17 @@ public final class Recorder implements Runnable {
     private static final long CLOSE_NANOS = 700_000_000;
 
     /** Reading stays this far behind the present, so that a descheduled thread's record still finds its place. */
-    private static final long HOLD_BACK_NANOS = 10_000_000;
+    private static final long HOLD_BACK_MICROS = 10_000;
 
     /** A heap that has just run out is likely to again, so the watchdog sits out this long. */
-    private static final long AFTER_FULL_HEAP_NANOS = 5_000_000_000L;
+    private static final long AFTER_FULL_HEAP_MICROS = 5_000_000;
 
-    private static final long MOST_TABLE_BYTES = 64L << 20;
+    public final KnownPools pools;
 
     private final Session session;
     private final RecorderConfig config;
     private final CountDownLatch opened = new CountDownLatch(1);
+    private final FaultReports faults = new FaultReports();
     private final Daemon thread;
 
     /** Written before {@link #opened} counts down. */
@@ -64,17 +66,15 @@ public final class Recorder implements Runnable {
     private @Nullable Outputs outputs;
     private @Nullable EventStream stream;
 
-    private long nextFlushNanos;
-    private long nextTickNanos;
+    private long nextFlushMicros;
+    private long nextTickMicros;
     private boolean behind;
     private boolean wakeRequested;
-
-    /** Set by the recorder's thread and, after waiting for that, by the one that stops it. */
-    private volatile boolean faultReported;
 
     private Recorder(Session session, RecorderConfig config) {
         this.session = session;
         this.config = config;
+        this.pools = new KnownPools(session);
         this.thread = Daemon.create("pooltrace-recorder", this);
     }
 
@@ -106,20 +106,13 @@ public final class Recorder implements Runnable {
         deadlineNanoTime = deadline;
         ending = how;
         thread.finish(deadline);
-        stopCapture();
+        session.stop();
         if (!finished && thread.isAlive()) {
             Console.warn("the last flush did not finish in 2 seconds, so the end of the recording may be missing");
         } else {
             reportFault();
         }
-        Console.drain(deadline + FLUSH_NANOS / 2);
-    }
-
-    /** A recorder that overran its deadline must not silence the one that followed it. */
-    private void stopCapture() {
-        if (Capture.session() == session) {
-            Capture.stop();
-        }
+        Console.drain(deadline + FLUSH_MICROS * 1000 / 2);
     }
 
     @Override
@@ -130,9 +123,8 @@ public final class Recorder implements Runnable {
             }
         } catch (Throwable fault) {
             Daemon.retryIfHeapIsFull(fault);
-            stopCapture();
-            Console.warn("recording has stopped: " + describe(fault));
-            faultReported = true;
+            session.stop();
+            Console.warn("recording has stopped: " + FaultReports.describe(fault));
         }
         finished = true;
         opened.countDown();
@@ -144,15 +136,15 @@ public final class Recorder implements Runnable {
 
     /** Returns whether there is anything to record. */
     private boolean awaitPool() {
-        session.readBy(thread);
+        session.signal.readBy(thread);
         if (config.metrics() != null && metrics == null && outputs == null) {
             metrics = Metrics.serve(config.metrics(), session);
         }
-        while (!session.hasPool() && !config.attached() && ending == null) {
-            session.requestWake();
-            rest(TICK_NANOS);
+        while (session.pools.isEmpty() && !config.attached() && ending == null) {
+            session.signal.requestWake();
+            rest(TICK_MICROS);
         }
-        return session.hasPool() || config.attached();
+        return !session.pools.isEmpty() || config.attached();
     }
 
     private Outputs openOutputs() {
@@ -176,16 +168,19 @@ public final class Recorder implements Runnable {
         folder = outputs.recording.folder();
         opened.countDown();
         if (stream == null) {
-            // With a 128 MB heap this remembers just over a million queued tasks.
-            long tableBytes = Math.min(MOST_TABLE_BYTES, Runtime.getRuntime().maxMemory() / 32 * 7);
-            stream = new EventStream(session, outputs, tableBytes);
-            nextTickNanos = config.attached() || config.metrics() != null ? 0 : session.now() + TICK_NANOS;
+            stream = new EventStream(session, outputs, pools, new LongSupplier() {
+                @Override
+                public long getAsLong() {
+                    return System.currentTimeMillis();
+                }
+            });
+            nextTickMicros = config.attached() || config.metrics() != null ? 0 : JvmClock.micros() + TICK_MICROS;
         }
         Summary.Ending how;
         while ((how = ending) == null) {
             try {
                 if (Faults.latest instanceof OutOfMemoryError) {
-                    nextTickNanos = session.now() + AFTER_FULL_HEAP_NANOS;
+                    nextTickMicros = JvmClock.micros() + AFTER_FULL_HEAP_MICROS;
                 }
                 reportFault();
                 cycle(stream, outputs);
@@ -202,78 +197,62 @@ public final class Recorder implements Runnable {
     }
 
     private void flushLast(EventStream stream, Outputs outputs, Summary.Ending how) {
-        long giveUpNanos = session.now() + deadlineNanoTime - System.nanoTime() - CLOSE_NANOS;
+        long giveUpMicros = JvmClock.microsAt(deadlineNanoTime - CLOSE_NANOS);
         // A task that ended just before the exit has until now to say so.
-        stream.readUntil(session.now(), giveUpNanos);
-        stopCapture();
-        if (!stream.readUntil(session.now(), giveUpNanos)) {
-            stream.abandonLanes();
-        }
+        stream.readUntil(JvmClock.micros(), giveUpMicros);
+        session.stop();
+        stream.readRest(giveUpMicros);
         stream.lostLater(outputs.recording.takeLost());
         stream.finish();
         outputs.watchdog.finish(stream, outputs, how, deadlineNanoTime - CLOSE_NANOS / 2);
         outputs.summary(new Summary.RunEnd(stream.time(), how));
         finished = true;
-        if (how == Summary.Ending.DETACHED) {
-            stream.release();
-        }
+
         // Early enough for a stalled disk or log to be named before the JVM halts.
         outputs.close(stream.time(), deadlineNanoTime - CLOSE_NANOS / 4);
     }
 
     private void cycle(EventStream stream, Outputs outputs) {
-        long now = session.now();
-        behind = !stream.readUntil(Math.max(0, now - HOLD_BACK_NANOS), now + FLUSH_NANOS);
-        if (now < nextFlushNanos && !behind) {
+        long now = JvmClock.micros();
+        behind = !stream.readUntil(now - HOLD_BACK_MICROS, now + FLUSH_MICROS);
+        if (now < nextFlushMicros && !behind) {
             return;
         }
-        nextFlushNanos = now + FLUSH_NANOS;
+        // In step with the windows, so that each closes soon after its end.
+        long windowDue = Math.min(stream.windowEndMicros(), now + TICK_MICROS) + HOLD_BACK_MICROS;
+        nextFlushMicros = now + FLUSH_MICROS / 2 + Math.floorMod(windowDue - now - FLUSH_MICROS / 2, FLUSH_MICROS);
         stream.lostLater(outputs.recording.takeLost());
         stream.report();
         outputs.watchdog.deliver(stream, outputs);
         outputs.flush(stream.time());
-        if (now >= nextTickNanos) {
-            nextTickNanos = now + TICK_NANOS;
+        if (now >= nextTickMicros) {
+            nextTickMicros = now + TICK_MICROS - FLUSH_MICROS / 2;
             outputs.watchdog.tick(stream);
         }
     }
 
     private void pause(EventStream stream) {
         boolean settled = stream.isSettled();
-        boolean asleep = settled && wakeRequested && session.isQuiet();
+        boolean asleep = settled && wakeRequested && session.signal.isQuiet();
         if (settled && !asleep) {
-            session.requestWake();
+            session.signal.requestWake();
         }
         wakeRequested = settled;
-        rest((asleep ? Math.max(nextTickNanos, nextFlushNanos) : nextFlushNanos) - session.now());
+        rest((asleep ? Math.max(nextTickMicros, nextFlushMicros) : nextFlushMicros) - JvmClock.micros());
     }
 
-    private void rest(long nanos) {
+    private void rest(long micros) {
         // An application that interrupts every thread must not make this one spin.
         Thread.interrupted();
         if (ending == null) {
-            LockSupport.parkNanos(Math.max(nanos, HOLD_BACK_NANOS / 10));
+            LockSupport.parkNanos(Math.max(micros, HOLD_BACK_MICROS / 10) * 1000);
         }
     }
 
     private void reportFault() {
-        Throwable fault = Faults.latest;
-        if (fault == null) {
-            return;
+        String news = faults.takeNews();
+        if (news != null) {
+            Console.warn(news);
         }
-        if (!faultReported) {
-            Console.warn(
-                    fault instanceof VirtualMachineError
-                            ? "some events may be missing after " + describe(fault)
-                            : "internal error, please report it: " + describe(fault));
-            faultReported = true;
-        }
-        Faults.latest = null;
-    }
-
-    private static String describe(Throwable fault) {
-        StackTraceElement[] stack = fault.getStackTrace();
-        return fault
-                + (stack.length == 0 || fault instanceof VirtualMachineError ? "" : " at " + Sites.describe(stack[0]));
     }
 }

@@ -1,6 +1,6 @@
 package io.pooltrace.recorder;
 
-import io.pooltrace.capture.Session;
+import io.pooltrace.capture.probe.Session;
 import io.pooltrace.recording.RunInfo;
 import io.pooltrace.recording.store.Proc;
 import java.io.File;

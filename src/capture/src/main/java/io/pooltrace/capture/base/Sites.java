@@ -70,8 +70,8 @@ public final class Sites {
         "net.bytebuddy."
     };
 
-    /** The insides of Tomcat's pool say as little as those of the JDK's. */
-    private static final String TOMCAT_POOL = "org.apache.tomcat.util.threads.";
+    /** The insides of a library's pool say as little as those of the JDK's. */
+    private static final String[] POOL_INSIDES = {"org.apache.tomcat.util.threads."};
 
     private Sites() {}
 
@@ -89,7 +89,7 @@ public final class Sites {
             }
             if (library == null
                     && !isPlatform(frame.getClassName())
-                    && !frame.getClassName().startsWith(TOMCAT_POOL)) {
+                    && !startsWithAny(frame.getClassName(), POOL_INSIDES)) {
                 library = frame;
             }
         }
@@ -129,7 +129,8 @@ public final class Sites {
         }
         String file = frame.getFileName() == null ? "Unknown Source" : frame.getFileName();
         String line = frame.getLineNumber() < 0 ? "" : ":" + frame.getLineNumber();
-        return frame.getClassName() + "." + frame.getMethodName() + "(" + file + line + ")";
+        return Texts.name(frame.getClassName()) + "." + Texts.name(frame.getMethodName()) + "(" + Texts.name(file)
+                + line + ")";
     }
 
     private static boolean startsWithAny(String name, String[] prefixes) {

@@ -8,5 +8,9 @@ public enum Outcome {
     /** Its exception is held in a future. */
     FAILED_IN_FUTURE,
     /** It was a future that had been cancelled. */
-    CANCELLED
+    CANCELLED;
+
+    public boolean isFailure() {
+        return this == THREW || this == FAILED_IN_FUTURE;
+    }
 }

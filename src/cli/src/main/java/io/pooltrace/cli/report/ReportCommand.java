@@ -38,7 +38,7 @@ public final class ReportCommand implements Subcommand {
 
     @Override
     public int run(Io io) throws IOException {
-        Page page = new Page();
+        ReportPage page = new ReportPage();
         try (Run run = source.open(io);
                 Progress progress = io.progress("Drawing")) {
             List<Series> series = pool.select(run);

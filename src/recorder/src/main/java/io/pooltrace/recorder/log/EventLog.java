@@ -1,17 +1,19 @@
 package io.pooltrace.recorder.log;
 
+import io.pooltrace.capture.base.ByteBudget;
 import io.pooltrace.capture.base.NotInlined;
+import io.pooltrace.capture.base.Texts;
 import io.pooltrace.capture.model.Outcome;
-import io.pooltrace.recording.Burst;
+import io.pooltrace.capture.model.Removal;
 import io.pooltrace.recording.Event;
 import io.pooltrace.recording.EventSink;
 import io.pooltrace.recording.EventType;
 import io.pooltrace.recording.PoolInfo;
 import io.pooltrace.recording.Rejection;
-import io.pooltrace.recording.Relay;
 import io.pooltrace.recording.Source;
 import io.pooltrace.recording.Task;
 import io.pooltrace.recording.TaskKind;
+import io.pooltrace.recording.TimeOrder;
 import io.pooltrace.recording.text.Text;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -31,6 +33,7 @@ public final class EventLog implements EventSink {
     private static final EventType[] TYPES = EventType.values();
     private static final int ENQUEUED = EventType.TASK_ENQUEUED.ordinal();
     private static final int REJECTED = EventType.TASK_REJECTED.ordinal();
+    private static final int REMOVED = EventType.TASK_REMOVED.ordinal();
     private static final int STARTED = EventType.TASK_STARTED.ordinal();
     private static final int FAILED = EventType.TASK_FINISHED.ordinal();
     private static final int COMPLETED = TYPES.length;
@@ -41,13 +44,17 @@ public final class EventLog implements EventSink {
     private static final int BACKLOG_FOR_RARE_LINES = 4_000;
     private static final int LARGEST_BACKLOG = 1_000_000;
     private static final int BYTES_AN_EVENT = 96;
+    private static final int BYTES_FOR_RARE_LINES = 1 << 20;
 
     private final @Nullable LogThread thread;
     private final boolean allEvents;
     private final LineBudget budget;
     private final int backlogLimit;
+    private final long backlogBytes = ByteBudget.shareOfHeap(16, 1 << 20, 128 << 20);
     private final long[] folded = new long[LineBudget.KINDS];
     private List<Event> batch = new ArrayList<>();
+    private long batchBytes;
+    private @Nullable String lastThread;
     private long secondEnd;
     private long latest;
     private boolean fellBehind;
@@ -65,10 +72,9 @@ public final class EventLog implements EventSink {
         this.thread = thread;
         allEvents = config.allEvents();
         budget = new LineBudget(config.rate());
-        // Whoever lifts the rate wants every line, and lends a sixteenth of the heap to a burst.
-        long affordable = Math.min(LARGEST_BACKLOG, Runtime.getRuntime().maxMemory() / 16 / BYTES_AN_EVENT);
+        // Whoever lifts the rate wants every line, and lends part of the heap to a burst.
         long wanted = config.rate() == LogConfig.UNLIMITED ? LARGEST_BACKLOG : config.rate();
-        backlogLimit = (int) Math.max(BACKLOG, Math.min(wanted, affordable));
+        backlogLimit = (int) Math.max(BACKLOG, Math.min(wanted, LARGEST_BACKLOG));
     }
 
     @Override
@@ -91,21 +97,6 @@ public final class EventLog implements EventSink {
             Task queued = new Task(task, parent, kind, trace);
             add(new Event.TaskEnqueued(time, source.pool(), source.thread(), queued, depth));
         }
-    }
-
-    @Override
-    public void enqueued(Burst burst) {
-        if (burst.lastTime() < secondEnd && budget.isSpent(burst.source.pool().series(), ENQUEUED)) {
-            latest = burst.lastTime();
-            folded[ENQUEUED] += burst.size;
-        } else if (thread != null) {
-            enqueuedOneByOne(burst);
-        }
-    }
-
-    @NotInlined
-    private void enqueuedOneByOne(Burst burst) {
-        EventSink.super.enqueued(burst);
     }
 
     @Override
@@ -141,9 +132,17 @@ public final class EventLog implements EventSink {
     }
 
     @Override
-    public void relayed(Relay relay) {
-        if (allEvents) {
-            EventSink.super.relayed(relay);
+    public void removed(long time, Source source, long task, TaskKind kind, @Nullable String trace, Removal removal) {
+        if (admits(time, source.pool().series(), REMOVED)) {
+            add(new Event.TaskRemoved(
+                    time, source.pool(), source.thread(), new Task(task, Task.NONE, kind, trace), removal));
+        }
+    }
+
+    /** Events come thread by thread within a slice, so a batch can only end with one. */
+    public void endSlice() {
+        if (batch.size() >= BATCH) {
+            handOver();
         }
     }
 
@@ -171,30 +170,47 @@ public final class EventLog implements EventSink {
         if (time >= secondEnd) {
             beginSecond(time);
         }
-        latest = time;
+        latest = Math.max(latest, time);
         boolean rare = budget.takeRare(series, kind);
-        if (rare || budget.takeCommon()) {
-            if (thread.backlog() < backlogLimit + (rare ? BACKLOG_FOR_RARE_LINES : 0)) {
-                return true;
-            }
-            fellBehind = true;
+        if ((rare || budget.takeCommon()) && hasRoom(thread, rare)) {
+            return true;
         }
         folded[kind]++;
         return false;
     }
 
+    private boolean hasRoom(LogThread log, boolean rare) {
+        boolean room = log.backlog() + batch.size() < backlogLimit + (rare ? BACKLOG_FOR_RARE_LINES : 0)
+                && log.backlogBytes() + batchBytes < backlogBytes + (rare ? BYTES_FOR_RARE_LINES : 0);
+        fellBehind |= !room;
+        return room;
+    }
+
     @NotInlined
+    @SuppressWarnings("ReferenceEquality") // A name that the event before holds too takes no more room.
     private void add(Event event) {
+        Task task = event.task();
         batch.add(event);
-        if (batch.size() >= BATCH) {
-            handOver();
+        batchBytes += BYTES_AN_EVENT
+                + (event.thread() == lastThread ? 0 : Texts.bytes(event.thread()))
+                + (task == null ? 0 : Texts.bytes(task.trace()));
+        lastThread = event.thread();
+        if (event instanceof Event.TaskFinished finished) {
+            batchBytes += Texts.bytes(finished.message());
+        } else if (event instanceof Event.WorkerCreated created) {
+            batchBytes += Texts.bytes(created.worker());
+        } else if (event instanceof Event.PoolChanged changed) {
+            batchBytes += BYTES_AN_EVENT + Texts.bytes(changed.site());
+        } else if (event instanceof Event.Notice notice) {
+            batchBytes += Texts.bytes(notice.text());
         }
     }
 
     private void handOver() {
         if (thread != null && !batch.isEmpty()) {
-            thread.offer(batch);
+            thread.offer(TimeOrder.merge(batch), batchBytes);
             batch = new ArrayList<>();
+            batchBytes = 0;
         }
     }
 

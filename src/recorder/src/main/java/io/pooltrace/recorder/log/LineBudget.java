@@ -31,11 +31,6 @@ final class LineBudget {
         return (series & (SERIES - 1)) * KINDS + kind;
     }
 
-    /** Whether no such line can be had before the next refill. */
-    boolean isSpent(int series, int kind) {
-        return Math.max(allowance, credits[slot(series, kind)]) <= 0;
-    }
-
     boolean takeRare(int series, int kind) {
         int slot = slot(series, kind);
         if (credits[slot] == 0) {

@@ -7,18 +7,22 @@ import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 
 /** Runs everything about the log that is slow or can block: loading Logback, formatting and writing. */
 final class LogThread implements Runnable {
+    private record Batch(List<Event> events, long bytes) {}
+
     private final LogConfig config;
     private final Path runFolder;
     private final long maxBytes;
 
     // The recorder thread adds and this one takes. The recorder keeps the backlog, and so the queue, bounded.
-    private final Queue<List<Event>> batches = new ConcurrentLinkedQueue<>();
+    private final Queue<Batch> batches = new ConcurrentLinkedQueue<>();
     private final AtomicInteger backlog = new AtomicInteger();
 
+    private final AtomicLong backlogBytes = new AtomicLong();
     private final Daemon thread;
 
     LogThread(LogConfig config, Path runFolder, long maxBytes) {
@@ -37,9 +41,15 @@ final class LogThread implements Runnable {
         return backlog.get();
     }
 
-    void offer(List<Event> batch) {
-        backlog.addAndGet(batch.size());
-        batches.add(batch);
+    /** About how much heap those keep alive. */
+    long backlogBytes() {
+        return backlogBytes.get();
+    }
+
+    void offer(List<Event> events, long bytes) {
+        batches.add(new Batch(events, bytes));
+        backlog.addAndGet(events.size());
+        backlogBytes.addAndGet(bytes);
         LockSupport.unpark(thread);
     }
 
@@ -69,10 +79,14 @@ final class LogThread implements Runnable {
 
     private void writeBatches(LogbackLines lines) {
         try {
-            for (List<Event> batch = batches.poll(); batch != null; batch = batches.poll()) {
-                backlog.addAndGet(-batch.size());
-                for (Event event : batch) {
-                    lines.write(event);
+            for (Batch batch = batches.poll(); batch != null; batch = batches.poll()) {
+                try {
+                    for (Event event : batch.events()) {
+                        lines.write(event);
+                    }
+                } finally {
+                    backlog.addAndGet(-batch.events().size());
+                    backlogBytes.addAndGet(-batch.bytes());
                 }
             }
             lines.flush();

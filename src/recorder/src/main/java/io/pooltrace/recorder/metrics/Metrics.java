@@ -1,7 +1,7 @@
 package io.pooltrace.recorder.metrics;
 
 import io.pooltrace.analysis.findings.Finding;
-import io.pooltrace.capture.Session;
+import io.pooltrace.capture.probe.Session;
 import io.pooltrace.recorder.log.Console;
 import io.pooltrace.recorder.watch.Monitor;
 import java.io.IOException;

@@ -1,11 +1,9 @@
 package io.pooltrace.recorder.stream;
 
 import io.pooltrace.capture.base.NotInlined;
-import io.pooltrace.recording.Counter;
 import io.pooltrace.recording.Counts;
 import io.pooltrace.recording.Durations;
 import io.pooltrace.recording.Gauges;
-import io.pooltrace.recording.Relay;
 import io.pooltrace.recording.Summary;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -62,16 +60,11 @@ final class OpenWindow {
     /** By thread name: the series those threads work for, tasks, microseconds and the longest. */
     private final Map<String, long[]> callers = new LinkedHashMap<>();
 
+    private String lastCaller = "";
+    private String lastCallerGroup = "";
+
     /** By series: tasks and microseconds. */
     private final Map<Integer, long[]> children = new LinkedHashMap<>();
-
-    void count(Counter counter) {
-        counts[counter.ordinal()]++;
-    }
-
-    void count(Counter counter, long amount) {
-        counts[counter.ordinal()] += amount;
-    }
 
     Load load(int kind) {
         Load recent = recentLoads[kind & (RECENT_KINDS - 1)];
@@ -98,29 +91,19 @@ final class OpenWindow {
     }
 
     /** {@code micros} may be unknown. */
-    Load finished(int kind, long micros) {
-        count(Counter.COMPLETED);
+    void finished(int kind, long micros) {
         Load load = load(kind);
-        load.ran(micros);
         runs.add(micros);
-        return load;
+        load.ran(micros);
     }
 
-    /** {@link #finished} and {@link #waited} for each leg. */
-    @NotInlined
-    void relayed(int kind, Relay relay) {
-        count(Counter.COMPLETED, relay.size);
-        Load load = load(kind);
-        for (int i = 0; i < relay.size; i++) {
-            load.ran(relay.runMicros[i]);
-            load.waited(relay.waitMicros[i]);
+    @SuppressWarnings("ReferenceEquality") // A thread keeps one string for its name.
+    void ranOnCaller(String thread, int workerOf, long micros) {
+        if (thread != lastCaller) {
+            lastCallerGroup = PoolNames.withoutCounters(thread);
+            lastCaller = thread;
         }
-        runs.addAll(relay.runMicros, relay.size);
-        waits.addAll(relay.waitMicros, relay.size);
-    }
-
-    void ranOnCaller(String threads, int workerOf, long micros) {
-        count(Counter.RAN_ON_CALLER);
+        String threads = lastCallerGroup;
         long[] sums =
                 sums(callers, callers.size() < MOST_CALLERS || callers.containsKey(threads) ? threads : "others", 4);
         sums[0] = workerOf;
@@ -144,7 +127,7 @@ final class OpenWindow {
         return sums;
     }
 
-    Summary.Window close(long start, long end, Series series, Kinds kinds) {
+    Summary.Window close(long start, long end, SeriesState series, TaskKinds kinds) {
         List<Summary.KindLoad> byKind = new ArrayList<>();
         for (Load load : loads.values()) {
             byKind.add(new Summary.KindLoad(

@@ -1,247 +1,267 @@
 package io.pooltrace.recorder.stream;
 
-import io.pooltrace.capture.PoolProbe;
-import io.pooltrace.capture.Pools;
-import io.pooltrace.capture.WorkerProbe;
-import io.pooltrace.capture.base.NotInlined;
-import io.pooltrace.capture.model.ExecutorKind;
-import io.pooltrace.capture.model.Trait;
+import io.pooltrace.capture.base.JvmClock;
+import io.pooltrace.capture.model.Total;
+import io.pooltrace.capture.probe.PoolProbe;
+import io.pooltrace.capture.probe.PoolRoll;
+import io.pooltrace.capture.probe.Session;
+import io.pooltrace.capture.stamp.QueueLayout;
+import io.pooltrace.capture.stamp.QueueProbe;
 import io.pooltrace.recording.Counter;
-import io.pooltrace.recording.Event;
+import io.pooltrace.recording.Gauges;
 import io.pooltrace.recording.PoolInfo;
-import io.pooltrace.recording.Settings;
+import io.pooltrace.recording.Summary;
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
-/** All pools and their series: gives them ids and names, and writes their statuses and windows. */
+/** Follows the pools from their first record to their end, and writes their series' statuses and windows. */
 final class PoolBook {
-    private static final int OWN_SERIES_A_SITE = 256;
-    private static final int OWN_SERIES = 2048;
-    private static final int MOST_SITES = 2000;
-    private static final long AUDIT_EVERY_MICROS = 200_000;
+    private static final Total[] TOTALS = Total.values();
 
-    /** The pools built at one place. */
-    static final class SiteEntry {
-        /** What the application called the first of them that had a worker. Among very many, it also serves those that have none. */
-        @Nullable
-        String name;
-
-        int pools;
-
-        @Nullable
-        Series shared;
-    }
-
+    private final Session session;
     private final Output output;
     private final Timeline timeline;
-    private final Kinds kinds;
-    private final PageStore store;
-    private final ReusedTasks reused = new ReusedTasks();
-    private final Map<String, SiteEntry> sites = new HashMap<>();
-    private final Map<String, String> siteByName = new HashMap<>();
+    private final TaskKinds kinds;
+    private final KnownPools known;
+    private final SeriesDirectory directory;
+    private final UnlistedPools unlisted;
+    private final MeasuredQueue.Measurer measurer = new MeasuredQueue.Measurer();
 
-    /** Pools that have neither terminated nor been collected. */
-    private final Set<PoolState> open = new HashSet<>();
+    /** Those that did something since the last report, and in the open window. */
+    private Set<PoolState> touched = new HashSet<>();
 
-    private final List<PoolState> touched = new ArrayList<>();
     private Set<PoolState> inWindow = new HashSet<>();
-    private final List<Series> seriesInWindow = new ArrayList<>();
-    private long windowStartMicros;
-    private int lastId;
-    private int ownSeries;
 
-    PoolBook(Output output, Timeline timeline, Kinds kinds, long tableBytes) {
+    private final List<PoolState> closing = new ArrayList<>();
+    private final List<SeriesState> seriesInWindow = new ArrayList<>();
+    private long windowStart;
+
+    PoolBook(Session session, Output output, Timeline timeline, TaskKinds kinds, KnownPools known) {
+        this.session = session;
         this.output = output;
         this.timeline = timeline;
         this.kinds = kinds;
-        this.store = new PageStore(tableBytes);
+        this.known = known;
+        directory = new SeriesDirectory(this, session, known);
+        unlisted = new UnlistedPools(session, directory);
     }
 
-    Set<PoolState> open() {
-        return open;
+    Collection<PoolState> open() {
+        return known.states.values();
     }
 
-    PoolState of(PoolProbe probe, long micros) {
-        return probe.memo instanceof PoolState known && known.book == this ? known : add(probe, micros);
+    PoolState of(PoolProbe probe, long time) {
+        PoolState state = known.states.get(probe);
+        return state != null ? state : add(probe, time);
     }
 
-    private PoolState add(PoolProbe probe, long micros) {
-        String key = probe.origin.site + " " + probe.origin.owner + " " + probe.poolClass;
-        key = sites.size() < MOST_SITES || sites.containsKey(key) ? key : "";
-        SiteEntry site = sites.get(key);
-        if (site == null) {
-            site = new SiteEntry();
-            sites.put(key, site);
-        }
-        boolean own = site.pools++ < OWN_SERIES_A_SITE && ownSeries < OWN_SERIES;
-        ownSeries += own ? 1 : 0;
-        int id = ++lastId;
-        Series series = own ? null : site.shared;
+    private PoolState add(PoolProbe probe, long time) {
+        PoolRoll.Listing listing = probe.listingIn(session);
+        int id = listing == null ? session.pools.nextId() : listing.id;
+        SeriesState earlier = known.seriesOf(probe);
         // Read first: a name that arrives in between is then taken in by the next refresh.
         boolean named = probe.firstWorkerName() != null;
-        PoolInfo info = describe(probe, site, id, series == null ? id : series.id);
-        // The note that announces the pool has its true settings, and is read next.
-        Settings settings = new Settings(Event.UNKNOWN, Event.UNKNOWN, Event.UNKNOWN, false, "unknown");
-        if (series == null) {
-            series = new Series(info, settings, timeline.time(micros));
-            site.shared = own ? site.shared : series;
-        }
-        QueueModel queue = new QueueModel(store, reused, probe.queue.fifo, probe.scheduled);
-        PoolState pool = new PoolState(this, site, probe, series, queue, info, settings, own);
+        SeriesState series = earlier != null ? earlier : directory.forNew(probe, id, time);
+        PoolState pool = new PoolState(
+                this,
+                probe,
+                id,
+                series,
+                series.own
+                        ? series.info
+                        : SeriesDirectory.describe(
+                                probe, id, series.id, directory.nameOf(probe), probe.firstQueue, probe.firstCapacity));
         pool.named = named;
-        Object memo = probe.memo instanceof PoolState unreleased ? unreleased.reported : probe.memo;
-        if (memo instanceof long[] earlier) {
-            // What an earlier attach counted belongs to its run.
-            pool.reported = earlier;
-            pool.lostSeen = earlier[Counter.LOST.ordinal()];
+        known.states.put(probe, pool);
+        noteSeries(pool);
+        if (earlier != null && (probe.isTerminated() || probe.isOf(null))) {
+            // A pool that is over can still reject tasks.
+            close(pool);
         }
-        probe.memo = pool;
-        open.add(pool);
-        series.live++;
-        pool.window().count(Counter.POOLS_CREATED);
         return pool;
     }
 
-    private PoolInfo describe(PoolProbe probe, SiteEntry site, int id, int series) {
-        return new PoolInfo(
-                id,
-                series,
-                name(probe, site),
-                probe.origin.site,
-                probe.origin.inPlaceReason,
-                probe.poolClass,
-                probe.queue.className,
-                probe.queue.capacity(),
-                probe.scheduled
-                        ? ExecutorKind.SCHEDULED
-                        : probe.queue.className.startsWith("org.apache.tomcat.")
-                                ? ExecutorKind.TOMCAT
-                                : ExecutorKind.THREAD_POOL,
-                probe.origin.owner);
-    }
-
-    private String name(PoolProbe probe, SiteEntry entry) {
-        String chosen = PoolNames.fromThread(probe.firstWorkerName());
-        String site = probe.origin.site;
-        if (site != null && entry.name == null) {
-            entry.name = chosen;
-        } else if (probe.firstWorkerName() == null && entry.pools > OWN_SERIES_A_SITE / 2) {
-            chosen = entry.name;
-        }
-        if (chosen != null || site == null) {
-            return chosen != null ? chosen : probe.scheduled ? "scheduler" : "pool";
-        }
-        String name = PoolNames.fromSite(site);
-        String firstSite = siteByName.size() < MOST_SITES ? siteByName.putIfAbsent(name, site) : null;
-        return firstSite == null || firstSite.equals(site) ? name : name + PoolNames.lineOf(site);
-    }
-
-    /** Takes in a name or a capacity that has become known. */
-    void refresh(PoolState pool) {
-        boolean nameKnown = pool.probe.firstWorkerName() != null;
-        if (nameKnown != pool.named || pool.probe.queue.capacity() != pool.info.queueCapacity()) {
-            pool.named = nameKnown;
-            pool.info = describe(pool.probe, pool.site, pool.info.id(), pool.info.series());
-            if (pool.info.id() == pool.series.id) {
-                pool.series.info = pool.info;
-            }
+    private void noteSeries(PoolState pool) {
+        PoolRoll.Listing listing = pool.probe.listingIn(session);
+        if (listing != null) {
+            listing.series = pool.series.id;
         }
     }
 
-    @NotInlined
+    /** Takes in a name, a queue or a capacity that is new. */
+    void refresh(PoolState pool, long time) {
+        boolean renamed = !pool.named && pool.probe.firstWorkerName() != null;
+        String name = renamed ? directory.nameOf(pool.probe) : pool.info.name();
+        if (renamed && !pool.series.own) {
+            moveTo(pool, directory.groupOf(pool.probe, time));
+        }
+        pool.named |= renamed;
+        Object executor = pool.probe.get();
+        Object queue = executor == null ? null : pool.probe.adapter.queue(executor);
+        QueueLayout layout = queue == null ? pool.probe.firstQueue : QueueLayout.of(queue);
+        int capacity = queue == null ? pool.info.queueCapacity() : layout.capacity(queue);
+        if (queue != null && !pool.closed && !(layout.knowsDepth() && layout.knowsCapacity())) {
+            pool.measured = pool.measured == null ? new MeasuredQueue(pool.probe) : pool.measured;
+            measurer.request(pool.measured);
+        }
+        capacity = capacity < 0 && pool.measured != null ? pool.measured.capacity : capacity;
+        if (renamed || capacity != pool.info.queueCapacity() || pool.series.id != pool.info.series()) {
+            pool.info = SeriesDirectory.describe(pool.probe, pool.id, pool.series.id, name, layout, capacity);
+            pool.series.info = pool.series.own ? pool.info : pool.series.info;
+        }
+    }
+
+    /** For a pool that shares its series and is about to reject a task. */
+    void singleOut(PoolState pool, long time) {
+        SeriesState own = directory.forRejecting(pool.probe, pool.id, time);
+        if (own != null) {
+            moveTo(pool, own);
+            refresh(pool, time);
+        }
+    }
+
+    private void moveTo(PoolState pool, SeriesState series) {
+        if (series != pool.series) {
+            pool.moveTo(series);
+            noteSeries(pool);
+        }
+    }
+
     void touch(PoolState pool) {
-        touched.add(pool);
+        if (!pool.touched) {
+            touched.add(pool);
+            pool.touched = true;
+        }
         if (!pool.inWindow) {
             inWindow.add(pool);
             pool.inWindow = true;
-            pool.resumeAt(windowStartMicros);
+            pool.resumeAt(windowStart);
         }
+    }
+
+    void windowOpened(SeriesState series) {
+        seriesInWindow.add(series);
+    }
+
+    void created(PoolState pool) {
+        pool.series.count(Counter.POOLS_CREATED, 1);
+        pool.series.live++;
+        pool.live = true;
+        pool.listed = true;
     }
 
     void shutDown(PoolState pool, Counter how) {
-        if (!pool.shutDown) {
-            pool.shutDown = true;
+        if (pool.live) {
+            pool.series.count(how, 1);
             pool.series.live--;
-            pool.window().count(how);
+            pool.live = false;
         }
     }
 
-    /** For a pool that has terminated or been collected. */
-    void close(PoolState pool, long micros) {
-        shutDown(pool, pool.probe.isShutDown() ? Counter.POOLS_SHUT_DOWN : Counter.POOLS_COLLECTED);
-        pool.window();
-        pool.queue.clear();
-        open.remove(pool);
-        if (!pool.ownSeries && pool.workers == 0) {
-            // Folded in at once, since a site can build a hundred thousand of these in one window.
-            pool.closeWindow(micros);
-            leaveWindow(pool);
+    /** For a pool that has terminated or been collected. It is let go at the end of the slice. */
+    void close(PoolState pool) {
+        if (!pool.closed) {
+            shutDown(pool, pool.probe.isShutDown() ? Counter.POOLS_SHUT_DOWN : Counter.POOLS_COLLECTED);
+            closing.add(pool);
+            pool.closed = true;
+        }
+    }
+
+    /** At once and not with the window, since a site can build a hundred thousand pools in a second. */
+    void forgetClosed() {
+        long micros = timeline.reachedMicros();
+        while (!closing.isEmpty()) {
+            PoolState pool = closing.get(closing.size() - 1);
+            touch(pool);
+            refresh(pool, timeline.time(micros));
+            pool.report();
+            pool.closeWindow(timeline.time(micros), micros);
+            QueueProbe queue = pool.probe.queueProbeIfAny();
+            if (queue != null) {
+                queue.close();
+            }
+            touched.remove(pool);
             inWindow.remove(pool);
-        }
-    }
-
-    private void leaveWindow(PoolState pool) {
-        if (!pool.series.windowDue) {
-            seriesInWindow.add(pool.series);
-            pool.series.windowDue = true;
-        }
-        pool.inWindow = false;
-    }
-
-    /** Closes the pools that became garbage. {@code micros} must be the present. */
-    void sweep(long micros) {
-        Pools.expunge();
-        for (PoolState pool : new ArrayList<>(open)) {
-            if (pool.probe.isTerminated() && !pool.sweptOnce) {
-                // Its last records may be still unread. If the note of its end was lost, the next sweep closes it.
-                pool.sweptOnce = true;
-            } else if (pool.probe.refersTo(null)) {
-                close(pool, micros);
+            known.states.remove(pool.probe);
+            closing.remove(closing.size() - 1);
+            if (pool.listed) {
+                session.pools.strikeOff();
             }
         }
     }
 
-    /** Leaves each probe only its totals, which the next run starts from. */
-    void release() {
-        for (PoolProbe probe : Pools.all()) {
-            if (probe.memo instanceof PoolState pool && pool.book == this) {
-                probe.memo = probe.tally.totals();
-                for (WorkerProbe worker : probe.tally.workers()) {
-                    worker.memo = null;
+    /** Adds what the pools did and could not record to their totals. Returns how many events that was. */
+    long countMissed(long time) {
+        List<PoolProbe> probes = PoolProbe.all();
+        probes.addAll(known.states.keySet());
+        long lost = 0;
+        for (PoolProbe probe : probes) {
+            if (probe.hasMissed() && probe.listingIn(session) != null) {
+                PoolState pool = of(probe, time);
+                pool.window();
+                for (Total total : TOTALS) {
+                    long missed = probe.takeMissed(total);
+                    pool.fresh[total.ordinal()] += missed;
+                    lost += total == Total.LOST ? missed : 0;
                 }
+                forgetClosed();
             }
+        }
+        return lost;
+    }
+
+    /** Closes the pools that became garbage, and notices changes that no record tells of. All must have been read. */
+    void sweep(long time) {
+        for (PoolState pool : open()) {
+            if (pool.probe.isTerminated() && !pool.sweptOnce) {
+                // Its last records may be on their way. If the event of its end was lost, the next sweep closes it.
+                pool.sweptOnce = true;
+            } else if (pool.sweptOnce || pool.probe.isOf(null)) {
+                close(pool);
+            } else if (pool.fresh.length > 0 || pool.measured != null) {
+                look(pool, time);
+            }
+        }
+        forgetClosed();
+        unlisted.countCollected(time);
+    }
+
+    @SuppressWarnings("ReferenceEquality")
+    private void look(PoolState pool, long time) {
+        PoolInfo before = pool.info;
+        refresh(pool, time);
+        long micros = JvmClock.micros();
+        Gauges now = pool.gauges();
+        QueueProbe queue = pool.probe.queueProbeIfAny();
+        if (now.depth() == 0 && queue != null && queue.layout.knowsDepth()) {
+            queue.wasEmptyAt(micros);
+        }
+        Gauges last = pool.reported;
+        if (pool.info != before
+                || now.depth() != last.depth()
+                || now.workers() != last.workers()
+                || now.busy() != last.busy()) {
+            touch(pool);
         }
     }
 
     /** Writes the status of every series that did something. */
-    void report(long micros) {
+    void report(long time) {
+        unlisted.countNew(time);
         for (PoolState pool : touched) {
-            refresh(pool);
+            refresh(pool, time);
             pool.report();
-            pool.series.statusDue = true;
-            if (pool.queue.depth() > 0 || !pool.probe.queue.cheapSize || pool.info.queueCapacity() < 0) {
-                audit(pool, micros);
-            }
+            pool.touched = false;
         }
-        for (PoolState pool : touched) {
-            pool.touchedWindow = null;
-            if (pool.series.statusDue) {
-                pool.series.statusDue = false;
-                output.summary(pool.series.status(timeline.time(micros)));
+        touched = new HashSet<>();
+        for (SeriesState series : seriesInWindow) {
+            if (series.statusDue) {
+                output.summary(series.status(time));
+                series.statusDue = false;
             }
-        }
-        touched.clear();
-    }
-
-    private void audit(PoolState pool, long micros) {
-        if (micros >= pool.nextAuditMicros && !pool.probe.isTerminated()) {
-            pool.nextAuditMicros = micros + AUDIT_EVERY_MICROS;
-            output.audit(pool.probe);
         }
     }
 
@@ -250,34 +270,40 @@ final class PoolBook {
     }
 
     /** For when no window is open. */
-    void startWindow(long micros) {
-        windowStartMicros = micros;
+    void startWindow(long time) {
+        windowStart = time;
     }
 
     /** A call that failed part of the way is completed by the next. */
     void closeWindows(long micros, boolean last) {
-        report(micros);
-        Set<PoolState> pools = inWindow;
-        for (PoolState pool : pools) {
+        long time = timeline.time(micros);
+        report(time);
+        for (PoolState pool : inWindow) {
             if (pool.inWindow) {
-                pool.closeWindow(micros);
-                leaveWindow(pool);
+                pool.closeWindow(time, micros);
+                pool.inWindow = false;
             }
         }
-        for (Series series : seriesInWindow) {
-            if (series.windowDue) {
-                output.summary(
-                        series.closeWindow(timeline.time(windowStartMicros), timeline.time(micros), kinds, last));
+        for (SeriesState series : seriesInWindow) {
+            Summary window = series.closeWindow(windowStart, time, kinds);
+            if (window != null) {
+                output.summary(window);
             }
         }
+        Set<PoolState> pools = inWindow;
         inWindow = new HashSet<>();
         seriesInWindow.clear();
-        windowStartMicros = micros;
+        windowStart = time;
         for (PoolState pool : pools) {
-            // Waiting tasks grow older even if nothing happens.
-            if (!last && pool.queue.depth() > 0 && !pool.info.has(Trait.DELAYED) && open.contains(pool)) {
+            if (!last && pool.hasWaitingTasks()) {
                 touch(pool);
+            } else if (!last && pool.measured != null) {
+                look(pool, time);
             }
         }
+    }
+
+    void stop() {
+        measurer.stop();
     }
 }

@@ -90,6 +90,14 @@ final class PoolNames {
         return method.startsWith("<") || method.equals("new") || method.equals("static") ? type : type + "." + method;
     }
 
+    /** {@code AbortPolicy} for the JDK's and Tomcat's nested classes, {@code Orders$1} for an anonymous one. */
+    static String ofPolicy(String className) {
+        String name = className.substring(className.lastIndexOf('.') + 1);
+        int nested = name.lastIndexOf('$') + 1;
+        boolean named = nested < name.length() && Character.isLetter(name.charAt(nested)) && !name.endsWith("$$Lambda");
+        return named ? name.substring(nested) : name;
+    }
+
     /** {@code :41}, or nothing if the site has no line. */
     static String lineOf(String site) {
         int colon = site.lastIndexOf(':');

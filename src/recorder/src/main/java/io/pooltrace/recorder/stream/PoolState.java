@@ -1,204 +1,243 @@
 package io.pooltrace.recorder.stream;
 
-import io.pooltrace.capture.PoolProbe;
-import io.pooltrace.capture.TaskType;
+import io.pooltrace.capture.base.NotInlined;
+import io.pooltrace.capture.model.Fate;
+import io.pooltrace.capture.model.PoolSettings;
+import io.pooltrace.capture.model.RejectReason;
+import io.pooltrace.capture.model.Trait;
+import io.pooltrace.capture.probe.PoolProbe;
+import io.pooltrace.capture.probe.StackSampler;
+import io.pooltrace.capture.stamp.QueueLayout;
+import io.pooltrace.capture.stamp.QueueProbe;
+import io.pooltrace.capture.stamp.Stamp;
 import io.pooltrace.recording.Counter;
+import io.pooltrace.recording.Counts;
+import io.pooltrace.recording.Gauges;
 import io.pooltrace.recording.PoolInfo;
 import io.pooltrace.recording.Rejection;
 import io.pooltrace.recording.Settings;
-import java.util.ArrayList;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** One pool as of the last record read. */
+/** What the recorder keeps about one pool. Counts and peaks come from records; gauges are read from the pool itself. */
 final class PoolState {
-    private static final int SAMPLES_A_SECOND = 8;
+    private static final long[] NO_COUNTS = {};
 
-    final PoolBook book;
-    final PoolBook.SiteEntry site;
     final PoolProbe probe;
-    final Series series;
-    final QueueModel queue;
+    final int id;
+    SeriesState series;
 
-    /** Whether it has its series to itself. */
-    final boolean ownSeries;
+    /** Written by the recorder, and also read by the watchdog. */
+    volatile PoolInfo info;
 
-    PoolInfo info;
     Settings settings;
     boolean named;
-    boolean shutDown;
-    boolean rejectedAfterShutdown;
-    int workers;
-    int busy;
 
-    /** Submissions that await their decision, oldest first. */
-    final List<Undecided> undecided = new ArrayList<>(0);
+    /** Whether it is among its series' live pools. */
+    boolean live;
 
-    /** When a task last entered or left the queue. */
-    long lastMoveNanos = -1;
+    /** Whether its creation was read, so that it has a place on the session's roll. */
+    boolean listed;
 
-    final Offers offers = new Offers();
-
-    /** Reused while it stays true, so that a storm of rejections allocates nothing. */
-    @Nullable
-    Rejection lastRejection;
-
-    @Nullable
-    TaskType lastPolicy;
-
-    long lastRejectionMicros;
-    int rejectionsWhileBusy;
-
-    /** The series' window, while it is on the book's list of pools that did something since the last report. */
-    @Nullable
-    OpenWindow touchedWindow;
-
-    boolean inWindow;
-    long nextAuditMicros;
-    long lostSeen;
-    long lostUntilMicros;
-
-    /** Whether its probe has said so while it was in doubt. The note of that may be among the lost. */
-    boolean seenTerminated;
+    boolean closed;
 
     /** Whether a sweep has passed over it since it terminated. */
     boolean sweptOnce;
 
-    /** The tally as of the last report. */
-    long[] reported = new long[Series.EXACT];
+    /** Whether the book will report it, and whether the book will close its window. */
+    boolean touched;
 
-    private long busySinceMicros;
-    private long submittedAtLastWindow;
-    private int reportedWorkers;
-    private int reportedBusy;
-    private int reportedDepth;
-    private int peakWorkers;
-    private int peakBusy;
-    private int peakDepth;
+    boolean inWindow;
 
-    PoolState(
-            PoolBook book,
-            PoolBook.SiteEntry site,
-            PoolProbe probe,
-            Series series,
-            QueueModel queue,
-            PoolInfo info,
-            Settings settings,
-            boolean ownSeries) {
+    /** By {@link Counter}, since the last report. Empty until it is used, since a site can build very many that never are. */
+    long[] fresh = NO_COUNTS;
+
+    int peakWorkers;
+    int peakBusy;
+    int peakDepth;
+
+    /** Workers that were in a task when tracing began, and still are. */
+    int foundRunning;
+
+    /** For a queue that only its own code can measure. */
+    @Nullable
+    MeasuredQueue measured;
+
+    Gauges reported = Gauges.ZERO;
+
+    private final PoolBook book;
+
+    /** Its series' window, while it is touched and has counts. */
+    private @Nullable OpenWindow window;
+
+    /** What it has added to a series that it shares, and would take along to another. */
+    private long[] contributed = NO_COUNTS;
+
+    // Busy time is the ends of tasks less their starts, so the order in which they are read does not matter.
+    private int running;
+    private long endsLessStarts;
+
+    private long submittedInWindow;
+
+    PoolState(PoolBook book, PoolProbe probe, int id, SeriesState series, PoolInfo info) {
         this.book = book;
-        this.site = site;
         this.probe = probe;
+        this.id = id;
         this.series = series;
-        this.queue = queue;
         this.info = info;
-        this.settings = settings;
-        this.ownSeries = ownSeries;
+        settings = describe(probe.settings());
     }
 
-    /** The window to count in. Asking for it puts the pool down for the next report. */
+    static Settings describe(PoolSettings settings) {
+        return new Settings(
+                settings.core(),
+                settings.max(),
+                settings.keepAliveNanos() / 1000,
+                settings.coreTimesOut(),
+                PoolNames.ofPolicy(settings.policy()));
+    }
+
+    /** The window to count in. Call it before anything is counted: it puts the pool down for the next report. */
     OpenWindow window() {
-        OpenWindow known = touchedWindow;
-        if (known == null) {
-            book.touch(this);
-            known = touchedWindow = series.window();
+        OpenWindow known = window;
+        return known != null ? known : openWindow();
+    }
+
+    @NotInlined
+    private OpenWindow openWindow() {
+        book.touch(this);
+        fresh = fresh.length == 0 ? new long[Counts.SIZE] : fresh;
+        window = series.window();
+        return window;
+    }
+
+    void count(Counter counter) {
+        fresh[counter.ordinal()]++;
+    }
+
+    void count(Counter counter, long amount) {
+        fresh[counter.ordinal()] += amount;
+    }
+
+    /** The counts that say why, and what became of the task. */
+    void countRejection(Rejection rejection, boolean future) {
+        if (rejection.fate() == Fate.DISCARDED) {
+            countDiscard(future);
         }
-        return known;
-    }
-
-    void addWorkers(int change) {
-        workers = Math.max(0, workers + change);
-        peakWorkers = Math.max(peakWorkers, workers);
-    }
-
-    void addBusy(int change, long micros) {
-        if (micros > busySinceMicros) {
-            (touchedWindow != null ? touchedWindow : series.window()).busyMicros += busy * (micros - busySinceMicros);
-            busySinceMicros = micros;
+        if (rejection.reason() == RejectReason.SHUT_DOWN) {
+            count(Counter.REJECTED_AFTER_SHUTDOWN);
+        } else if (rejection.reason() == RejectReason.NO_THREAD) {
+            count(Counter.REJECTED_NO_THREAD);
+        } else if (rejection.busy() < rejection.workers()) {
+            count(Counter.REJECTED_WHILE_IDLE);
         }
-        busy = Math.max(0, busy + change);
-        peakBusy = Math.max(peakBusy, busy);
     }
 
-    /** After a stretch with no windows, whose busy time belongs to none. */
-    void resumeAt(long micros) {
-        busySinceMicros = Math.max(busySinceMicros, micros);
+    void countDiscard(boolean future) {
+        count(Counter.DISCARDED);
+        count(Counter.DISCARDED_FUTURES, future ? 1 : 0);
     }
 
-    void queueMoved(long nanos) {
-        lastMoveNanos = Math.max(lastMoveNanos, nanos);
+    void addRunning(int change, long time) {
+        running += change;
+        endsLessStarts -= change * time;
     }
 
-    void tasksLeft(int count, long lastNanos) {
-        queueMoved(lastNanos);
-        offers.taken(count);
+    /** At the start of a window. The time of a stretch with no windows belongs to none. */
+    void resumeAt(long time) {
+        endsLessStarts = -running * time;
     }
 
-    void sawDepth(int depth) {
-        peakDepth = Math.max(peakDepth, depth);
-    }
-
-    /**
-     * Notes and gives the depth that a task made.
-     *
-     * @param measured what its submitter found, or -1
-     * @param later how many tasks have been added to the model after it
-     */
-    int enqueuedAt(int measured, int later) {
-        // A worker may have taken the task before the depth was read, but the queue did hold it.
-        int depth =
-                info.queueCapacity() == 0 ? 0 : Math.max(1, measured < 0 ? capped(queue.depth() - later) : measured);
-        sawDepth(depth);
-        return depth;
-    }
-
-    /** A task that a worker has taken but not yet reported is still counted, so the count can pass the capacity. */
-    int depth() {
-        return capped(queue.depth());
-    }
-
-    private int capped(int depth) {
-        return info.queueCapacity() < 0 ? depth : Math.min(info.queueCapacity(), depth);
+    /** A worker that counts but has not been reported is still starting, and one that does not count is leaving. */
+    Gauges gauges() {
+        Object pool = probe.get();
+        if (pool == null || probe.isTerminated()) {
+            return Gauges.ZERO;
+        }
+        Object queue = probe.adapter.queue(pool);
+        int depth = QueueLayout.of(queue).depth(queue);
+        int workers = Math.min(probe.workers.count(), probe.adapter.workers(pool));
+        return new Gauges(
+                workers,
+                Math.max(0, Math.min(workers, probe.workers.busy())),
+                depth >= 0 ? depth : measured == null ? 0 : measured.depth);
     }
 
     /** Brings the series' totals and gauges up to date. */
     void report() {
-        long[] totals = probe.tally.totals();
-        for (int i = 0; i < totals.length; i++) {
-            // A resubmission lowers the count of submissions until its decision raises it again.
-            totals[i] = Math.max(totals[i], reported[i]);
-            series.addExact(i, totals[i] - reported[i]);
+        Gauges now = closed ? Gauges.ZERO : gauges();
+        series.window();
+        if (!series.own && contributed.length < fresh.length) {
+            contributed = new long[Counts.SIZE];
         }
-        reported = totals;
-        queue.trim();
-        int depth = depth();
-        series.workers += workers - reportedWorkers;
-        series.busy += busy - reportedBusy;
-        series.depth += depth - reportedDepth;
-        reportedWorkers = workers;
-        reportedBusy = busy;
-        reportedDepth = depth;
+        submittedInWindow += fresh.length == 0 ? 0 : fresh[Counter.SUBMITTED.ordinal()];
+        for (int counter = 0; counter < fresh.length; counter++) {
+            series.count(counter, fresh[counter]);
+            if (!series.own) {
+                contributed[counter] += fresh[counter];
+            }
+            fresh[counter] = 0;
+        }
+        setGauges(now);
+        peakWorkers = Math.max(peakWorkers, now.workers());
+        peakBusy = Math.max(peakBusy, now.busy());
+        peakDepth = Math.max(peakDepth, now.depth());
+        window = null;
+        probe.workers.clearPeak();
     }
 
-    void closeWindow(long micros) {
-        addBusy(0, micros);
-        report();
-        OpenWindow window = series.window();
-        window.peakWorkers = Math.max(window.peakWorkers, peakWorkers);
-        window.peakBusy = Math.max(window.peakBusy, peakBusy);
-        window.peakDepth = Math.max(window.peakDepth, peakDepth);
-        window.oldestWaitMicros = Math.max(window.oldestWaitMicros, reportedDepth == 0 ? 0 : queue.oldestWait(micros));
-        peakWorkers = workers;
-        peakBusy = busy;
-        peakDepth = reportedDepth;
-        fitSampling();
+    private void setGauges(Gauges now) {
+        series.workers += now.workers() - reported.workers();
+        series.busy += now.busy() - reported.busy();
+        series.depth += now.depth() - reported.depth();
+        reported = now;
     }
 
-    /** Spreads the next second's samples evenly over as many submissions as the last second had. */
-    private void fitSampling() {
-        long submitted = reported[Counter.SUBMITTED.ordinal()];
-        long oneIn = Math.min(1 << 24, (submitted - submittedAtLastWindow) / SAMPLES_A_SECOND);
-        submittedAtLastWindow = submitted;
-        probe.sampleMask = Math.max(0, Integer.highestOneBit((int) oneIn) - 1);
-        probe.sampleAllowance = 3 * SAMPLES_A_SECOND;
+    /** Takes its totals along. */
+    void moveTo(SeriesState other) {
+        other.window();
+        series.window();
+        for (int counter = 0; counter < contributed.length; counter++) {
+            other.takeOver(series, counter, contributed[counter]);
+        }
+        other.takeOver(series, Counter.POOLS_CREATED.ordinal(), listed ? 1 : 0);
+        other.takeOver(series, Counter.POOLS_SHUT_DOWN.ordinal(), listed && !live ? 1 : 0);
+        series.live -= live ? 1 : 0;
+        other.live += live ? 1 : 0;
+        Gauges levels = reported;
+        setGauges(Gauges.ZERO);
+        series = other;
+        setGauges(levels);
+        window = null;
+    }
+
+    /** Call after {@link #report}. */
+    void closeWindow(long time, long micros) {
+        OpenWindow open = series.window();
+        open.busyMicros += Math.max(0, endsLessStarts + running * time);
+        resumeAt(time);
+        open.peakWorkers = Math.max(open.peakWorkers, peakWorkers);
+        open.peakBusy = Math.max(open.peakBusy, Math.min(peakBusy, peakWorkers));
+        open.peakDepth = Math.max(open.peakDepth, peakDepth);
+        open.oldestWaitMicros = Math.max(open.oldestWaitMicros, oldestWait(micros));
+        peakWorkers = reported.workers();
+        peakBusy = reported.busy();
+        peakDepth = reported.depth();
+        StackSampler.fit(probe, submittedInWindow);
+        submittedInWindow = 0;
+    }
+
+    /** Whether it holds tasks that could run, which grow older even if nothing happens. */
+    boolean hasWaitingTasks() {
+        return reported.depth() > 0 && !info.has(Trait.DELAYED);
+    }
+
+    private long oldestWait(long micros) {
+        QueueProbe queue = probe.queueProbeIfAny();
+        if (queue == null || !hasWaitingTasks()) {
+            return 0;
+        }
+        Stamp oldest = new Stamp();
+        queue.peekOldest(reported.depth(), oldest);
+        return oldest.ticket == 0 ? 0 : Math.max(0, micros - Stamp.microsOf(oldest.timing));
     }
 }

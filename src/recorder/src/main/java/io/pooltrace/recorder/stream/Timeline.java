@@ -1,57 +1,74 @@
 package io.pooltrace.recorder.stream;
 
-import io.pooltrace.capture.Session;
-import io.pooltrace.capture.base.NotInlined;
+import io.pooltrace.capture.base.JvmClock;
+import io.pooltrace.capture.probe.Session;
+import io.pooltrace.recording.text.Text;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
 
-/** Maps the session's clock to the wall clock, and keeps the times of events from ever running backwards. */
+/** Maps {@link JvmClock} to the wall clock, and keeps the times in a recording from ever running backwards. */
 final class Timeline {
     private static final long STEP_MICROS = 2_000_000;
 
+    /** After a step back, times run slower by one part in this many until the wall clock has caught up. */
+    private static final int SLOWING = 10;
+
+    private final LongSupplier wallMillis;
     private long origin;
-    private long latest;
+    private long floor;
 
-    /** By how much the wall clock has been set back. Times go on as if it had not. */
-    private long setBack;
+    /** How far times are ahead of a wall clock that was set back. */
+    private long ahead;
 
-    Timeline(long originMillis) {
-        origin = originMillis * 1000;
-        latest = origin;
+    private long reachedMicros;
+
+    Timeline(Session session, LongSupplier wallMillis) {
+        this.wallMillis = wallMillis;
+        floor = session.originMillis * 1000;
+        origin = floor - session.startMicros;
+        reachedMicros = session.startMicros;
     }
 
-    /** The time of the next event. One that was published late takes the time of the one before it. */
-    long next(long micros) {
-        latest = Math.max(latest, origin + micros);
-        return latest;
-    }
-
-    /** {@link #next} for each of the first {@code count}, in place. */
-    @NotInlined
-    void next(long[] micros, int count) {
-        for (int i = 0; i < count; i++) {
-            micros[i] = next(micros[i]);
-        }
-    }
-
-    /** On the session's clock. A record from before this was published late. */
-    long reachedNanos() {
-        return (latest - origin) * 1000;
-    }
-
+    /** The time of an event. One that was published late takes the time up to which all had been read. */
     long time(long micros) {
-        return origin + micros;
+        return Math.max(floor, origin + micros);
     }
 
-    /** Follows a step of the wall clock, as after a suspend, and gives its size. 0 if there was none. */
-    long follow(Session session) {
-        long before = session.now() / 1000;
-        long wall = System.currentTimeMillis() * 1000;
-        long step = wall + setBack - time(before);
-        if (Math.abs(step) < STEP_MICROS || session.now() / 1000 - before > STEP_MICROS / 2) {
-            return 0;
+    /** Up to when all has been read. */
+    long reachedMicros() {
+        return reachedMicros;
+    }
+
+    /** Call between slices. */
+    void reach(long micros) {
+        if (micros > reachedMicros) {
+            floor = time(micros);
+            long slowed = Math.min(ahead, (micros - reachedMicros) / SLOWING);
+            ahead -= slowed;
+            origin -= slowed;
+            reachedMicros = micros;
         }
-        long forward = Math.max(0, step - setBack);
-        origin += forward;
-        setBack -= step - forward;
-        return step;
+    }
+
+    /** The first moment after {@code micros} at which the wall clock shows a whole second. */
+    long nextSecond(long micros) {
+        return (time(micros) / 1_000_000 + 1) * 1_000_000 - origin;
+    }
+
+    /** Follows a step of the wall clock, as after a suspend. Gives what to say of it, or null if there was none. */
+    @Nullable
+    String followWallClock() {
+        long before = JvmClock.micros();
+        long step = wallMillis.getAsLong() * 1000 + ahead - (origin + before);
+        if (Math.abs(step) < STEP_MICROS || JvmClock.micros() - before > STEP_MICROS / 2) {
+            return null;
+        }
+        origin += Math.max(0, step - ahead);
+        ahead = Math.max(0, ahead - step);
+        String jump = "the system clock jumped " + Text.duration(Math.abs(step)) + (step > 0 ? " forward" : " back");
+        return ahead == 0
+                ? jump
+                : jump + "; times cannot go back, so they are " + Text.duration(ahead)
+                        + " ahead of it now and level with it in " + Text.duration(ahead * SLOWING);
     }
 }

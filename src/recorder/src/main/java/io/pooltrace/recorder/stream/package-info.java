@@ -1,6 +1,6 @@
 /**
- * Turns what application threads wrote into events and summaries. All of it runs on the recorder's thread. Times named
- * {@code micros} count from the session's start; those named {@code time} count from the epoch.
+ * Turns a session's records into events and summaries, on the recorder's thread. Each record says all that its event
+ * does, so threads are read one at a time, in slices of time, and nothing is matched up afterwards.
  */
 @NullMarked
 package io.pooltrace.recorder.stream;

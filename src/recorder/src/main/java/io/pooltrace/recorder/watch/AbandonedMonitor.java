@@ -1,9 +1,9 @@
 package io.pooltrace.recorder.watch;
 
-import io.pooltrace.capture.DroppedTask;
-import io.pooltrace.capture.PoolProbe;
-import io.pooltrace.capture.Session;
-import io.pooltrace.recorder.stream.Known;
+import io.pooltrace.capture.base.JvmClock;
+import io.pooltrace.capture.probe.DroppedTask;
+import io.pooltrace.capture.probe.PoolProbe;
+import io.pooltrace.capture.probe.Session;
 import io.pooltrace.recording.Evidence.AbandonedWaiters;
 import io.pooltrace.recording.PoolInfo;
 import java.util.ArrayList;
@@ -18,9 +18,9 @@ final class AbandonedMonitor implements Monitor {
     private static final int MOST_FOLLOWED = 4096;
 
     /** The application has this long to run or cancel the task itself. */
-    private static final long GRACE_NANOS = 1_000_000_000;
+    private static final long GRACE_MICROS = 1_000_000;
 
-    private static final long GRACE_AT_END_NANOS = Episode.HELD_AT_END_MICROS * 1000;
+    private static final long GRACE_AT_END_MICROS = Episode.HELD_AT_END_MICROS;
 
     private static final List<Waiters.Waiter> NOBODY = List.of();
 
@@ -108,7 +108,7 @@ final class AbandonedMonitor implements Monitor {
 
     /** Also forgets the futures that have been collected. */
     private IdentityHashMap<Thread, Stranded> stranded(Tick tick) {
-        long droppedBefore = session.now() - (tick.last() ? GRACE_AT_END_NANOS : GRACE_NANOS);
+        long droppedBefore = JvmClock.micros() - (tick.last() ? GRACE_AT_END_MICROS : GRACE_MICROS);
         Waiters waiters = new Waiters();
         IdentityHashMap<Thread, Stranded> stranded = new IdentityHashMap<>();
         IdentityHashMap<Thread, Object> blockers = new IdentityHashMap<>();
@@ -121,7 +121,7 @@ final class AbandonedMonitor implements Monitor {
             }
             int keptBefore = kept.size();
             boolean stillNeeded = false;
-            for (Waiters.Waiter waiter : task.nanos <= droppedBefore ? waiters.of(future) : NOBODY) {
+            for (Waiters.Waiter waiter : task.micros <= droppedBefore ? waiters.of(future) : NOBODY) {
                 Object blocker = LockSupport.getBlocker(waiter.thread());
                 if (waiter.certain() && blocker != null && !stranded.containsKey(waiter.thread())) {
                     stranded.put(waiter.thread(), new Stranded(task, waiter.timesOut()));
@@ -141,7 +141,7 @@ final class AbandonedMonitor implements Monitor {
         kept.addAll(unawaited);
         followed = kept;
         // The application may have given the task to another pool.
-        AwaitedTasks elsewhere = AwaitedTasks.search(session, tick.busy(), null, blockers);
+        AwaitedTasks elsewhere = AwaitedTasks.search(tick.busy(), null, blockers);
         for (Thread thread : blockers.keySet()) {
             if (elsewhere.of(thread) != null) {
                 stranded.remove(thread);
@@ -157,11 +157,11 @@ final class AbandonedMonitor implements Monitor {
     }
 
     private void unpinOld() {
-        long droppedBefore = session.now() - GRACE_NANOS - GRACE_NANOS / 2;
+        long droppedBefore = JvmClock.micros() - GRACE_MICROS - GRACE_MICROS / 2;
         boolean anyLeft = false;
         for (int i = 0; anyPinned && i < followed.size(); i++) {
             DroppedTask task = followed.get(i);
-            task.pin = task.nanos <= droppedBefore ? null : task.pin;
+            task.pin = task.micros <= droppedBefore ? null : task.pin;
             anyLeft |= task.pin != null;
         }
         anyPinned = anyLeft;
@@ -170,19 +170,19 @@ final class AbandonedMonitor implements Monitor {
     private void record(List<Thread> threads, Stranded example, Tick tick, Reports reports) {
         DroppedTask task = example.task();
         AbandonedWaiters was = recorded.get(task.pool);
-        PoolInfo pool = Known.infoOf(task.pool);
+        PoolInfo pool = tick.pools().infoOf(task.pool);
         boolean known = was != null && was.threads() == threads.size() && tick.time() - was.time() < Pace.MINUTE;
         if (pool == null || (known && !tick.last())) {
             return;
         }
         ThreadView view = stacks.of(threads.get(0));
         AbandonedWaiters waiters = new AbandonedWaiters(
-                was == null ? FailureMonitor.timeOf(task.nanos, session, tick) : was.since(),
+                was == null ? tick.timeOf(task.micros) : was.since(),
                 tick.time(),
                 pool,
                 task.drained,
                 threads.size(),
-                Known.typeName(task.className),
+                task.type,
                 threads.get(0).getName(),
                 example.timesOut() || view.state == Thread.State.TIMED_WAITING,
                 view.frame(),

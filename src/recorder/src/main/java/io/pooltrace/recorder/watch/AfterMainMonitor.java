@@ -1,10 +1,9 @@
 package io.pooltrace.recorder.watch;
 
-import io.pooltrace.capture.PoolProbe;
-import io.pooltrace.capture.Pools;
-import io.pooltrace.capture.WorkerProbe;
+import io.pooltrace.capture.base.FutureTasks;
+import io.pooltrace.capture.probe.PoolProbe;
+import io.pooltrace.capture.probe.WorkerProbe;
 import io.pooltrace.recorder.stream.BusyPool;
-import io.pooltrace.recorder.stream.Known;
 import io.pooltrace.recording.Evidence.AfterMain;
 import io.pooltrace.recording.Evidence.LingeringPool;
 import io.pooltrace.recording.PoolInfo;
@@ -73,15 +72,15 @@ final class AfterMainMonitor implements Monitor {
         List<LingeringPool> pools = new ArrayList<>();
         long completedNow = 0;
         boolean pending = false;
-        for (PoolProbe probe : Pools.all()) {
+        for (PoolProbe probe : PoolProbe.all()) {
             int workers = 0;
-            for (WorkerProbe worker : probe.tally.workers()) {
+            for (WorkerProbe worker : probe.workers.all()) {
                 if (others.remove(worker.thread())) {
                     workers++;
                     completedNow += worker.completed();
                 }
             }
-            LingeringPool pool = workers == 0 ? null : describe(probe, workers, busy.getOrDefault(probe, 0));
+            LingeringPool pool = workers == 0 ? null : describe(probe, tick, workers, busy.getOrDefault(probe, 0));
             if (pool != null) {
                 pending |= pool.pending() > 0;
                 pools.add(pool.pending() > 0 ? 0 : pools.size(), pool);
@@ -123,18 +122,18 @@ final class AfterMainMonitor implements Monitor {
         reports.summary(recorded);
     }
 
-    private static @Nullable LingeringPool describe(PoolProbe probe, int workers, int busy) {
+    private static @Nullable LingeringPool describe(PoolProbe probe, Tick tick, int workers, int busy) {
         Object pool = probe.get();
-        PoolInfo info = Known.infoOf(probe);
+        PoolInfo info = tick.pools().infoOf(probe);
         if (pool == null || info == null) {
             return null;
         }
         int queued = Queues.depth(probe, 0);
         Iterator<?> tasks = queued > MOST_INSPECTED ? Collections.emptyIterator() : Queues.tasksOf(probe);
         while (tasks.hasNext() && queued > 0) {
-            queued -= Queues.isCancelled(tasks.next()) ? 1 : 0;
+            queued -= FutureTasks.isCancelled(tasks.next()) ? 1 : 0;
         }
-        boolean timesOut = probe.access.coreTimesOut(pool) || probe.access.core(pool) == 0;
+        boolean timesOut = probe.settings().coreTimesOut() || probe.settings().core() == 0;
         return new LingeringPool(info, workers, busy + queued, timesOut);
     }
 

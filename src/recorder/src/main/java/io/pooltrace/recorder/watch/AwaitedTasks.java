@@ -1,10 +1,8 @@
 package io.pooltrace.recorder.watch;
 
-import io.pooltrace.capture.Session;
-import io.pooltrace.capture.TaskType;
-import io.pooltrace.capture.WorkerProbe;
+import io.pooltrace.capture.probe.WorkerProbe;
+import io.pooltrace.capture.stamp.TaskType;
 import io.pooltrace.recorder.stream.BusyPool;
-import io.pooltrace.recorder.stream.Known;
 import io.pooltrace.recording.Evidence.Awaited;
 import io.pooltrace.recording.Task;
 import io.pooltrace.recording.TaskKind;
@@ -23,7 +21,6 @@ import org.jspecify.annotations.Nullable;
 final class AwaitedTasks {
     private static final int MOST_TASKS = 500_000;
 
-    private final Session session;
     private final List<BusyPool> pools;
     private final Waiters waiters = new Waiters();
 
@@ -34,25 +31,22 @@ final class AwaitedTasks {
     private final Set<Thread> timingOut = Collections.newSetFromMap(new IdentityHashMap<>());
     private int tasksLeft = MOST_TASKS;
 
-    private AwaitedTasks(Session session, List<BusyPool> pools, IdentityHashMap<Thread, Object> blockers) {
-        this.session = session;
+    private AwaitedTasks(List<BusyPool> pools, IdentityHashMap<Thread, Object> blockers) {
+
         this.pools = pools;
         this.sought = new IdentityHashMap<>(blockers);
     }
 
     /** {@code likeliest} is searched first. A thread that has moved on by the end of the search is left out. */
     static AwaitedTasks search(
-            Session session,
-            List<BusyPool> pools,
-            @Nullable BusyPool likeliest,
-            IdentityHashMap<Thread, Object> blockers) {
+            List<BusyPool> pools, @Nullable BusyPool likeliest, IdentityHashMap<Thread, Object> blockers) {
         List<BusyPool> inOrder = new ArrayList<>(pools);
         for (int i = 0; i < inOrder.size(); i++) {
             if (likeliest != null && inOrder.get(i).probe() == likeliest.probe()) {
                 Collections.swap(inOrder, 0, i);
             }
         }
-        AwaitedTasks search = new AwaitedTasks(session, inOrder, blockers);
+        AwaitedTasks search = new AwaitedTasks(inOrder, blockers);
         search.findRunners();
         for (BusyPool pool : inOrder) {
             search.findQueued(pool);
@@ -125,7 +119,7 @@ final class AwaitedTasks {
         if (!sought.containsKey(thread) || (!waiter.certain() && found.containsKey(thread))) {
             return;
         }
-        String type = Known.typeName(TaskType.classNameOf(task, session));
+        String type = TaskType.ofTask(task).name;
         found.put(thread, new Awaited(pool.info(), true, waiter.certain(), type));
         if (waiter.timesOut()) {
             timingOut.add(thread);
@@ -138,17 +132,17 @@ final class AwaitedTasks {
     /** A running stage has let go of its future, so all that points to it is that the waiting task submitted it. */
     private void findRunningChildren(BusyPool ofParents) {
         List<WorkerProbe> parents = new ArrayList<>();
-        for (WorkerProbe worker : ofParents.probe().tally.workers()) {
+        for (WorkerProbe worker : ofParents.probe().workers.all()) {
             Thread thread = worker.thread();
             if (thread != null && sought.containsKey(thread) && !found.containsKey(thread)) {
                 parents.add(worker);
             }
         }
         for (int i = 0; i < pools.size() && !parents.isEmpty(); i++) {
-            for (WorkerProbe child : pools.get(i).probe().tally.workers()) {
+            for (WorkerProbe child : pools.get(i).probe().workers.all()) {
                 for (WorkerProbe parent : parents) {
                     Thread thread = parent.thread();
-                    if (thread != null && Known.runsChildOf(child, parent)) {
+                    if (thread != null && child.runsChildOf(parent)) {
                         noteRunning(thread, child.thread(), false);
                     }
                 }

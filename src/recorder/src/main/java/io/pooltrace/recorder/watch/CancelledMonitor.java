@@ -1,8 +1,8 @@
 package io.pooltrace.recorder.watch;
 
-import io.pooltrace.capture.PoolProbe;
-import io.pooltrace.capture.Pools;
-import io.pooltrace.recorder.stream.Known;
+import io.pooltrace.capture.base.FutureTasks;
+import io.pooltrace.capture.probe.PoolProbe;
+import io.pooltrace.capture.stamp.TaskType;
 import io.pooltrace.recording.Evidence.CancelledTasks;
 import io.pooltrace.recording.PoolInfo;
 import io.pooltrace.recording.Summary;
@@ -25,7 +25,7 @@ final class CancelledMonitor implements Monitor {
 
     private static final class DeepQueue {
         final Pace pace = new Pace();
-        int derivedDepth;
+        int reportedDepth;
         int inspectedDepth;
 
         @Nullable
@@ -46,8 +46,8 @@ final class CancelledMonitor implements Monitor {
             Map.Entry<PoolProbe, DeepQueue> entry = all.next();
             PoolProbe probe = entry.getKey();
             DeepQueue queue = entry.getValue();
-            int depth = probe.refersTo(null) || probe.isTerminated() ? 0 : Queues.depth(probe, queue.derivedDepth);
-            if (!isDeep(Known.infoOf(probe), depth)) {
+            int depth = probe.refersTo(null) || probe.isTerminated() ? 0 : Queues.depth(probe, queue.reportedDepth);
+            if (!isDeep(tick.pools().infoOf(probe), depth)) {
                 end(queue, depth, tick, reports);
                 all.remove();
                 continue;
@@ -79,10 +79,10 @@ final class CancelledMonitor implements Monitor {
             }
         }
         for (Map.Entry<PoolProbe, DeepQueue> entry : deep.entrySet()) {
-            PoolInfo pool = Known.infoOf(entry.getKey());
+            PoolInfo pool = tick.pools().infoOf(entry.getKey());
             Summary.PoolStatus status = pool == null ? null : statuses.remove(pool.series());
             if (status != null) {
-                entry.getValue().derivedDepth = status.gauges().depth();
+                entry.getValue().reportedDepth = status.gauges().depth();
             }
         }
         boolean anyNew = false;
@@ -93,13 +93,13 @@ final class CancelledMonitor implements Monitor {
             return;
         }
         long start = System.nanoTime();
-        for (PoolProbe probe : Pools.all()) {
-            PoolInfo pool = Known.infoOf(probe);
+        for (PoolProbe probe : PoolProbe.all()) {
+            PoolInfo pool = tick.pools().infoOf(probe);
             Summary.PoolStatus status = pool == null ? null : statuses.get(pool.series());
             int depth = status == null ? 0 : status.gauges().depth();
             if (isDeep(pool, depth)) {
                 DeepQueue queue = new DeepQueue();
-                queue.derivedDepth = depth;
+                queue.reportedDepth = depth;
                 deep.put(probe, queue);
             }
         }
@@ -121,19 +121,19 @@ final class CancelledMonitor implements Monitor {
                 continue;
             }
             inspected++;
-            if (Queues.isCancelled(task)) {
+            if (FutureTasks.isCancelled(task)) {
                 cancelled++;
                 int count = byClass.getOrDefault(task.getClass(), 0) + 1;
                 byClass.put(task.getClass(), count);
                 commonest = count > byClass.getOrDefault(commonest, 0) ? task.getClass() : commonest;
             }
         }
-        PoolInfo pool = Known.infoOf(probe);
+        PoolInfo pool = tick.pools().infoOf(probe);
         if (commonest == null || pool == null) {
             end(queue, depth, tick, reports);
             return;
         }
-        String type = Known.typeName(commonest.getName());
+        String type = TaskType.nameOf(commonest.getName());
         queue.recorded = new CancelledTasks(tick.time(), pool, depth, inspected, cancelled, type);
         reports.summary(queue.recorded);
     }

@@ -1,36 +1,32 @@
 package io.pooltrace.recorder.watch;
 
-import io.pooltrace.capture.FailedFutures;
-import io.pooltrace.capture.FailureGroup;
-import io.pooltrace.capture.Session;
-import io.pooltrace.recorder.stream.Known;
+import io.pooltrace.capture.base.JvmClock;
+import io.pooltrace.capture.future.FailedFutures;
+import io.pooltrace.capture.future.FailureGroup;
+import io.pooltrace.capture.probe.Session;
 import io.pooltrace.recording.Evidence.FutureFailures;
 import io.pooltrace.recording.PoolInfo;
-import io.pooltrace.recording.TaskKind;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
 
 /** Records each group of failed futures when its numbers change. */
 final class FailureMonitor implements Monitor {
-    private static final long OVERDUE_NANOS = FutureFailures.OVERDUE_SECONDS * 1_000_000_000L;
+    private static final long OVERDUE_MICROS = FutureFailures.OVERDUE_SECONDS * 1_000_000L;
 
     private static final class Tracked {
-        final int id;
+
         final Pace pace = new Pace();
         long[] recorded = new long[0];
         long first;
         long last;
-        long lastNanos = -1;
+        long lastMicros = -1;
         int recordedVerdicts = -1;
         long unread;
         long overdue;
-
-        Tracked(int id) {
-            this.id = id;
-        }
     }
 
     private final Session session;
@@ -49,13 +45,14 @@ final class FailureMonitor implements Monitor {
 
     @Override
     public void tick(Tick tick, Reports reports) {
-        Iterable<FailedFutures.Unread> unread = session.failedFutures.sweep();
-        List<FailureGroup> groups = session.failedFutures.groups();
+        Iterable<FailedFutures.Unread> unread = FailedFutures.of(session).sweep();
+        List<FailureGroup> groups = FailedFutures.of(session).groups();
+        tracked.keySet().retainAll(new HashSet<>(groups));
         long changes = 0;
         for (FailureGroup group : groups) {
             if (!tracked.containsKey(group)) {
-                Tracked fresh = new Tracked(tracked.size() + 1);
-                fresh.first = timeOf(group.firstNanos, session, tick);
+                Tracked fresh = new Tracked();
+                fresh.first = tick.timeOf(group.firstMicros);
                 fresh.pace.changed(tick.time());
                 tracked.put(group, fresh);
             }
@@ -76,10 +73,10 @@ final class FailureMonitor implements Monitor {
             state.overdue = 0;
         }
         anyRecent = false;
-        long now = session.now();
+        long now = JvmClock.micros();
         for (FailedFutures.Unread failure : unread) {
-            Tracked state = tracked.get(failure.group);
-            boolean overdue = now - failure.nanos >= OVERDUE_NANOS;
+            Tracked state = tracked.get(failure.group());
+            boolean overdue = now - failure.micros >= OVERDUE_MICROS;
             anyRecent |= !overdue;
             if (state != null) {
                 state.unread++;
@@ -95,29 +92,29 @@ final class FailureMonitor implements Monitor {
         long collected = group.collectedUnread.get();
         long read = group.read.get();
         long count = group.count.get();
-        String type = group.type;
-        long[] numbers = {count, read, collected, overdue, unreadAtExit, type == null ? 0 : 1};
+
+        long[] numbers = {count, read, collected, overdue, unreadAtExit};
         // A change of verdict is news at once. Numbers that merely grow can wait.
         int verdicts = (collected > 0 ? 2 : 0) | (overdue > 0 ? 1 : 0);
         boolean due =
                 tick.last() || verdicts != state.recordedVerdicts || state.pace.isDue(tick.time(), 10 * Pace.SECOND);
-        PoolInfo pool = Known.infoOf(group.pool);
-        boolean typeOnItsWay = type == null && !tick.last() && tick.time() - state.first < Pace.SECOND;
-        if (pool == null || count == 0 || typeOnItsWay || !due || Arrays.equals(numbers, state.recorded)) {
+        PoolInfo pool = tick.pools().infoOf(group.pool);
+
+        if (pool == null || count == 0 || !due || Arrays.equals(numbers, state.recorded)) {
             return;
         }
-        if (group.lastNanos != state.lastNanos) {
-            state.lastNanos = group.lastNanos;
-            state.last = Math.max(state.first, timeOf(state.lastNanos, session, tick));
+        if (group.lastMicros != state.lastMicros) {
+            state.lastMicros = group.lastMicros;
+            state.last = Math.max(state.first, tick.timeOf(state.lastMicros));
         }
         state.recorded = numbers;
         state.recordedVerdicts = verdicts;
         state.pace.done(tick.time());
         reports.summary(new FutureFailures(
                 tick.time(),
-                state.id,
+                group.id,
                 pool,
-                type == null ? TaskKind.UNKNOWN.type() : type,
+                group.type,
                 group.exception,
                 group.message,
                 group.frame,
@@ -130,11 +127,5 @@ final class FailureMonitor implements Monitor {
                 collected,
                 overdue,
                 unreadAtExit));
-    }
-
-    /** The time of a reading of the session's clock. The second estimate is the better one after a suspend. */
-    static long timeOf(long nanos, Session session, Tick tick) {
-        long sinceOrigin = session.originMillis * 1000 + nanos / 1000;
-        return Math.min(tick.time(), Math.max(sinceOrigin, tick.time() - (session.now() - nanos) / 1000));
     }
 }

@@ -1,6 +1,7 @@
 package io.pooltrace.recorder.watch;
 
 import io.pooltrace.recorder.stream.BusyPool;
+import io.pooltrace.recorder.stream.KnownPools;
 import io.pooltrace.recording.PoolInfo;
 import io.pooltrace.recording.Summary;
 import java.util.List;
@@ -10,10 +11,16 @@ import org.jspecify.annotations.Nullable;
 public interface Monitor {
     /**
      * @param time up to when the recorder has read
+     * @param micros the same, on the JVM's clock
      * @param fresh the summaries recorded since the last tick; of a series' statuses, only the latest
      * @param last whether the recorder is about to stop, in which case there is little time
      */
-    record Tick(long time, List<Summary> fresh, List<BusyPool> busy, boolean last) {}
+    record Tick(long time, long micros, KnownPools pools, List<Summary> fresh, List<BusyPool> busy, boolean last) {
+        /** The time of a reading of the JVM's clock, but none later than this tick's. */
+        long timeOf(long otherMicros) {
+            return time - Math.max(0, micros - otherMicros);
+        }
+    }
 
     /** The way back into the recording and the log. */
     interface Reports {

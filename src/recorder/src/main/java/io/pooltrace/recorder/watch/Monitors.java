@@ -1,6 +1,6 @@
 package io.pooltrace.recorder.watch;
 
-import io.pooltrace.capture.Session;
+import io.pooltrace.capture.probe.Session;
 import io.pooltrace.recorder.metrics.Metrics;
 import io.pooltrace.recording.RunInfo;
 import java.util.ArrayList;
@@ -17,7 +17,7 @@ final class Monitors {
         Stacks stacks = new Stacks();
         List<Monitor> monitors = new ArrayList<>();
         monitors.add(new FailureMonitor(session, exiting));
-        monitors.add(new WorkerMonitor(session, run.attached(), budget, stacks));
+        monitors.add(new WorkerMonitor(run.attached(), budget, stacks));
         monitors.add(new AbandonedMonitor(session, budget, stacks));
         monitors.add(new CancelledMonitor(budget));
         monitors.add(new AfterMainMonitor(budget));

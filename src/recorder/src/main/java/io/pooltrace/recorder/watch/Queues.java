@@ -1,10 +1,10 @@
 package io.pooltrace.recorder.watch;
 
-import io.pooltrace.capture.PoolProbe;
+import io.pooltrace.capture.probe.PoolProbe;
+import io.pooltrace.capture.stamp.QueueLayout;
 import java.util.Collections;
 import java.util.Iterator;
-import java.util.concurrent.BlockingQueue;
-import java.util.concurrent.FutureTask;
+import org.jspecify.annotations.Nullable;
 
 /** Looks into a pool's queue, where that runs only the JDK's code. */
 final class Queues {
@@ -13,24 +13,26 @@ final class Queues {
 
     private Queues() {}
 
-    /** The queue's own count where that is cheap, and otherwise {@code derived}. */
-    static int depth(PoolProbe probe, int derived) {
-        Object pool = probe.get();
-        return pool != null && probe.queue.cheapSize ? probe.access.queue(pool).size() : derived;
+    /** Its count where that can be read from outside, and otherwise {@code measured}. */
+    static int depth(PoolProbe probe, int measured) {
+        Object queue = queueOf(probe);
+        int depth = queue == null ? QueueLayout.UNKNOWN : QueueLayout.of(queue).depth(queue);
+        return depth < 0 ? measured : depth;
     }
 
     /** Empty if the queue cannot be looked into. */
     static Iterator<?> tasksOf(PoolProbe probe) {
-        Object pool = probe.get();
-        if (pool == null || (!probe.queue.fifo && depth(probe, 0) > MOST_COPIED)) {
-            return Collections.emptyIterator();
+        if (queueOf(probe) instanceof Iterable<?> queue
+                && isJdks(queue.getClass(), "iterator")
+                && !(QueueLayout.of(queue).isHeap() && depth(probe, 0) > MOST_COPIED)) {
+            return queue.iterator();
         }
-        BlockingQueue<?> queue = probe.access.queue(pool);
-        return isJdks(queue.getClass(), "iterator") ? queue.iterator() : Collections.emptyIterator();
+        return Collections.emptyIterator();
     }
 
-    static boolean isCancelled(Object task) {
-        return task instanceof FutureTask<?> future && isJdks(task.getClass(), "isCancelled") && future.isCancelled();
+    private static @Nullable Object queueOf(PoolProbe probe) {
+        Object pool = probe.get();
+        return pool == null ? null : probe.adapter.queue(pool);
     }
 
     private static boolean isJdks(Class<?> type, String method) {

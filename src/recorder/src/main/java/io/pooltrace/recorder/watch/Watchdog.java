@@ -1,8 +1,9 @@
 package io.pooltrace.recorder.watch;
 
-import io.pooltrace.capture.FailureGroup;
-import io.pooltrace.capture.Session;
 import io.pooltrace.capture.base.Faults;
+import io.pooltrace.capture.future.FailedFutures;
+import io.pooltrace.capture.future.FailureGroup;
+import io.pooltrace.capture.probe.Session;
 import io.pooltrace.recorder.JdkClasses;
 import io.pooltrace.recorder.log.Daemon;
 import io.pooltrace.recorder.metrics.Metrics;
@@ -74,7 +75,8 @@ public final class Watchdog implements Runnable {
 
     private Thread send(EventStream stream, boolean last) {
         fresh.addAll(0, statuses.values());
-        ticks.offer(new Monitor.Tick(stream.time(), fresh, stream.busyPools(), last));
+        ticks.offer(
+                new Monitor.Tick(stream.time(), stream.reachedMicros(), stream.pools, fresh, stream.busyPools(), last));
         fresh = new ArrayList<>();
         statuses.clear();
         if (thread == null) {
@@ -137,7 +139,7 @@ public final class Watchdog implements Runnable {
     }
 
     private boolean hasUnreadFailure() {
-        for (FailureGroup group : session.failedFutures.groups()) {
+        for (FailureGroup group : FailedFutures.of(session).groups()) {
             if (group.periodic || group.read.get() < group.count.get()) {
                 return true;
             }
@@ -215,7 +217,7 @@ public final class Watchdog implements Runnable {
 
     private void report(Object result) {
         if (results.offer(result)) {
-            session.wakeReader();
+            session.signal.wake();
         }
     }
 }

@@ -1,7 +1,7 @@
 package io.pooltrace.recorder.watch;
 
+import io.pooltrace.capture.stamp.TaskType;
 import io.pooltrace.recorder.stream.BusyPool;
-import io.pooltrace.recorder.stream.Known;
 import io.pooltrace.recording.Event;
 import io.pooltrace.recording.Evidence.Awaited;
 import io.pooltrace.recording.Evidence.Wait;
@@ -125,7 +125,7 @@ final class WorkerGroups {
         if (className.endsWith("$ConditionObject") || className.endsWith("$ConditionNode")) {
             return "java.util.concurrent.locks.Condition";
         }
-        return inner > 0 && className.startsWith("java.") ? className.substring(0, inner) : Known.typeName(className);
+        return inner > 0 && className.startsWith("java.") ? className.substring(0, inner) : TaskType.nameOf(className);
     }
 
     List<WorkerGroup> largestFirst(long time) {

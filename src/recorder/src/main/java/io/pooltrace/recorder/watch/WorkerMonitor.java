@@ -1,7 +1,6 @@
 package io.pooltrace.recorder.watch;
 
-import io.pooltrace.capture.PoolProbe;
-import io.pooltrace.capture.Session;
+import io.pooltrace.capture.probe.PoolProbe;
 import io.pooltrace.recorder.stream.BusyPool;
 import io.pooltrace.recording.Evidence.WaitKind;
 import io.pooltrace.recording.Evidence.WorkerGroup;
@@ -23,14 +22,12 @@ final class WorkerMonitor implements Monitor {
     private static final int POOLS_A_TICK = 32;
     private static final int MOST_WORKERS = 2048;
 
-    private final Session session;
     private final boolean attached;
     private final Budget budget;
     private final Stacks stacks;
     private final Map<PoolProbe, Episode> episodes = new HashMap<>();
 
-    WorkerMonitor(Session session, boolean attached, Budget budget, Stacks stacks) {
-        this.session = session;
+    WorkerMonitor(boolean attached, Budget budget, Stacks stacks) {
         this.attached = attached;
         this.budget = budget;
         this.stacks = stacks;
@@ -160,7 +157,7 @@ final class WorkerMonitor implements Monitor {
                 }
             }
         }
-        AwaitedTasks awaited = AwaitedTasks.search(session, tick.busy(), pool, onFutures);
+        AwaitedTasks awaited = AwaitedTasks.search(tick.busy(), pool, onFutures);
         WorkerGroups groups = new WorkerGroups(stacks);
         for (WorkerGroups.Member member : members) {
             groups.add(member, awaited);

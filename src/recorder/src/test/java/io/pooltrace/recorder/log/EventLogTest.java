@@ -7,7 +7,6 @@ import io.pooltrace.capture.model.ExitReason;
 import io.pooltrace.capture.model.Fate;
 import io.pooltrace.capture.model.Outcome;
 import io.pooltrace.capture.model.RejectReason;
-import io.pooltrace.recording.Burst;
 import io.pooltrace.recording.Event;
 import io.pooltrace.recording.PoolInfo;
 import io.pooltrace.recording.Rejection;
@@ -17,7 +16,6 @@ import io.pooltrace.recording.TaskKind;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.List;
 import java.util.TimeZone;
 import java.util.concurrent.TimeUnit;
@@ -105,21 +103,19 @@ class EventLogTest {
     }
 
     @Test
-    void burstsFoldAsTheirTasksWould() throws IOException {
+    void theThreadsOfASliceAreLoggedInTimeOrder() throws IOException {
         EventLog log = new EventLog(config(false, 500, null), folder, ROOM);
-        Burst burst = new Burst();
-        burst.source = ORDERS;
-        burst.kind = TaskKind.UNKNOWN;
-        burst.size = 125;
-        Arrays.fill(burst.times, START);
-        for (burst.firstTask = 1; burst.firstTask <= 25_000; burst.firstTask += burst.size) {
-            log.enqueued(burst);
+        for (int thread = 0; thread < 2; thread++) {
+            Source source = new Source(ORDERS.pool(), "http-" + thread);
+            for (int task = 1 + thread; task <= 2000; task += 2) {
+                log.enqueued(START + task, source, task, Task.NONE, TaskKind.UNKNOWN, null, 1);
+            }
         }
-        Arrays.fill(burst.times, 25, burst.size, START + SECOND);
-        log.enqueued(burst);
-        List<String> lines = closeAndRead(log, "pools.log");
-        assertThat(lines.get(20_000)).contains("5,025 lines folded");
-        assertThat(count(lines, "] task-enqueued")).isEqualTo(20_100);
+        log.endSlice();
+        assertThat(closeAndRead(log, "pools.log"))
+                .map(line -> Integer.valueOf(line.replaceAll(".* task=(\\d+).*", "$1")))
+                .hasSize(2000)
+                .isSorted();
     }
 
     @Test

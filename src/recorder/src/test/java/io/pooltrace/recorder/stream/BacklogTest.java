@@ -3,10 +3,10 @@ package io.pooltrace.recorder.stream;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.pooltrace.capture.Capture;
-import io.pooltrace.capture.Pools;
+import io.pooltrace.capture.probe.Submissions;
 import io.pooltrace.pool.TracedPool;
 import io.pooltrace.recording.Counter;
+import io.pooltrace.recording.Counts;
 import io.pooltrace.recording.Event;
 import io.pooltrace.recording.Summary;
 import io.pooltrace.recording.Task;
@@ -22,12 +22,13 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** A backlog is read in bursts and relays, which must say of each task just what the task itself saw. */
+/** A backlog is read thread by thread, in slices, which must say of each task just what the task itself saw. */
 class BacklogTest extends StreamTest {
     private static final int TASKS = 20_000;
 
@@ -61,7 +62,7 @@ class BacklogTest extends StreamTest {
 
     @AfterEach
     void forgetTraces() {
-        Capture.traceIdsFrom(null);
+        Submissions.readTraceIdsFrom(null);
     }
 
     private void holdWorkers(int workers, BlockingQueue<Runnable> queue) {
@@ -80,7 +81,7 @@ class BacklogTest extends StreamTest {
     @ParameterizedTest
     @CsvSource({"1, true", "2, true", "2, false", "200, true"})
     void everyTaskHasItsOwnEvents(int workers, boolean linked) throws Exception {
-        Capture.traceIdsFrom(() -> trace);
+        Submissions.readTraceIdsFrom(() -> trace);
         holdWorkers(workers, linked ? new LinkedBlockingQueue<>() : new ArrayBlockingQueue<>(TASKS));
         Random random = new Random(workers);
         while (jobs.size() < TASKS) {
@@ -90,7 +91,7 @@ class BacklogTest extends StreamTest {
                 submit(sort == 0 ? new OtherJob() : new Job());
             }
             if (random.nextInt(10) == 0) {
-                stream.readUntil(session.now(), Long.MAX_VALUE);
+                read();
             }
         }
         gate.release(workers);
@@ -98,9 +99,8 @@ class BacklogTest extends StreamTest {
 
         assertEventsMatchJobs(workers);
         assertThat(output.all(Event.TaskEnqueued.class))
-                .map(event -> event.task().id() - event.depth())
-                .containsOnly((long) workers);
-        assertThat(output.inBursts).isPositive();
+                .map(event -> event.depth())
+                .isEqualTo(IntStream.rangeClosed(1, TASKS).boxed().toList());
     }
 
     @ParameterizedTest
@@ -116,16 +116,20 @@ class BacklogTest extends StreamTest {
         finish();
 
         assertEventsMatchJobs(workers);
-        assertThat(workers > 1 || output.inRelays > 0).isTrue();
+        assertThat(output.all(Event.TaskStarted.class).stream()
+                        .map(Event::thread)
+                        .distinct())
+                .hasSizeGreaterThan(TASKS / 37 / 2);
     }
 
     private void assertEventsMatchJobs(int workers) {
         Map<Long, Event.TaskEnqueued> enqueues = byTask(Event.TaskEnqueued.class);
+        List<Event.TaskEnqueued> inOrder = output.all(Event.TaskEnqueued.class);
         Map<Long, Event.TaskStarted> starts = byTask(Event.TaskStarted.class);
         Map<Long, Event.TaskFinished> ends = byTask(Event.TaskFinished.class);
         for (int i = 0; i < jobs.size(); i++) {
             Job job = jobs.get(i);
-            long id = workers + 1L + i;
+            long id = inOrder.get(i).task().id();
             Event.TaskStarted start = starts.get(id);
             Event.TaskFinished end = ends.get(id);
             for (Event event : List.of(enqueues.get(id), start, end)) {
@@ -176,12 +180,13 @@ class BacklogTest extends StreamTest {
         gate.release();
         pool.shutdown();
         assertThat(pool.awaitTermination(1, TimeUnit.MINUTES)).isTrue();
-        output.beforeRelay = () -> {
-            throw new OutOfMemoryError();
+        output.beforeEvent = () -> {
+            if (output.events.size() > 2 * TASKS) {
+                throw new OutOfMemoryError();
+            }
         };
-        assertThatThrownBy(() -> stream.readUntil(session.now(), Long.MAX_VALUE))
-                .isInstanceOf(OutOfMemoryError.class);
-        output.beforeRelay = () -> {};
+        assertThatThrownBy(() -> read()).isInstanceOf(OutOfMemoryError.class);
+        output.beforeEvent = () -> {};
         finish();
 
         Map<Long, Event.TaskStarted> starts = byTask(Event.TaskStarted.class);
@@ -194,8 +199,9 @@ class BacklogTest extends StreamTest {
         long lost = output.all(Event.EventsLost.class).stream()
                 .mapToLong(Event.EventsLost::count)
                 .sum();
-        assertThat(output.events.stream().filter(event -> event.task() != null).count() + lost + output.lostInRelays)
-                .isEqualTo(3L * (TASKS + 1));
+        assertThat(output.events.stream().filter(event -> event.task() != null).count() + lost)
+                .as("a record that is two events is lost whole")
+                .isBetween(3L * (TASKS + 1), 3L * (TASKS + 1) + 1);
     }
 
     @Test
@@ -215,15 +221,29 @@ class BacklogTest extends StreamTest {
         for (Thread submitter : submitters) {
             submitter.join();
         }
-        int enqueued = Counter.ENQUEUED.ordinal();
-        // The second reading finds the lanes drained, and forgets their threads.
-        for (int reading = 0; reading < 3; reading++) {
-            assertThat(Pools.find(pool).tally.totals()[enqueued]).isEqualTo(24_000);
-            assertThat(Pools.find(other).tally.totals()[enqueued]).isEqualTo(12_000);
-            stream.readUntil(session.now(), Long.MAX_VALUE);
-        }
         other.shutdown();
         assertThat(other.awaitTermination(1, TimeUnit.MINUTES)).isTrue();
+        read();
         finish();
+
+        assertThat(output.statuses())
+                .map(status -> status.totals().get(Counter.ENQUEUED))
+                .containsExactlyInAnyOrder(24_000L, 12_000L);
+    }
+
+    @Test
+    void aDrainOfOneMicrosecondIsSplitIntoSlices() throws Exception {
+        output.sliceEvents = 1000;
+        holdWorkers(1, new LinkedBlockingQueue<>());
+        for (int i = 0; i < TASKS; i++) {
+            submit(new Job());
+        }
+        pool.shutdownNow();
+        Counts totals = finish();
+
+        assertThat(totals.get(Counter.DRAINED)).isEqualTo(TASKS);
+        assertThat(byTask(Event.TaskRemoved.class).keySet())
+                .isEqualTo(byTask(Event.TaskEnqueued.class).keySet());
+        assertThat(output.sliceSizes).allMatch(size -> size < 2 * output.sliceEvents);
     }
 }

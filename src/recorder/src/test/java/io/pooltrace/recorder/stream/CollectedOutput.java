@@ -1,35 +1,33 @@
 package io.pooltrace.recorder.stream;
 
-import io.pooltrace.capture.PoolProbe;
 import io.pooltrace.capture.model.Outcome;
-import io.pooltrace.recording.Burst;
-import io.pooltrace.recording.Counter;
 import io.pooltrace.recording.Counts;
 import io.pooltrace.recording.Event;
 import io.pooltrace.recording.Rejection;
-import io.pooltrace.recording.Relay;
 import io.pooltrace.recording.Source;
 import io.pooltrace.recording.Summary;
 import io.pooltrace.recording.Task;
 import io.pooltrace.recording.TaskKind;
+import io.pooltrace.recording.TimeOrder;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 
 /** Keeps all that a stream gives. */
 final class CollectedOutput implements Output {
     final List<Event> events = new ArrayList<>();
     private final List<Summary.Window> windows = new ArrayList<>();
-    private Counts totals;
 
-    // How many events came in bursts and in relays.
-    int inBursts;
-    int inRelays;
+    private final Map<Integer, Summary.PoolStatus> statuses = new HashMap<>();
 
-    /** The events of relays that failed, which the real output counts as lost by itself. */
-    int lostInRelays;
+    /** The events of each slice that had any. */
+    final List<Integer> sliceSizes = new ArrayList<>();
 
-    /** Runs before a relay is kept. */
-    Runnable beforeRelay = () -> {};
+    int sliceEvents = 10_000;
+    private int sliceStart = -1;
 
     /** Runs before an event is kept. */
     Runnable beforeEvent = () -> {};
@@ -43,7 +41,7 @@ final class CollectedOutput implements Output {
     }
 
     Counts totals() {
-        return totals;
+        return statuses().stream().map(Summary.PoolStatus::totals).reduce(Counts.ZERO, Counts::plus);
     }
 
     @Override
@@ -84,37 +82,35 @@ final class CollectedOutput implements Output {
     }
 
     @Override
-    public void enqueued(Burst burst) {
-        inBursts += burst.size;
-        Output.super.enqueued(burst);
+    public int beginSlice() {
+        // A slice that a failure left open goes on.
+        sliceStart = sliceStart < 0 ? events.size() : sliceStart;
+        return sliceEvents;
     }
 
+    /** Orders the slice as a reader of the recording would. */
     @Override
-    public void relayed(Relay relay) {
-        inRelays += 2 * relay.size;
-        int end = events.size() + 2 * relay.size;
-        try {
-            beforeRelay.run();
-            Output.super.relayed(relay);
-        } finally {
-            lostInRelays += end - events.size();
-        }
+    public void endSlice() {
+        List<Event> slice = events.subList(sliceStart, events.size());
+        Collections.copy(slice, TimeOrder.merge(slice));
+        sliceSizes.add(slice.size());
+        sliceStart = -1;
+    }
+
+    /** The latest of each series that the test's pools are in. */
+    Collection<Summary.PoolStatus> statuses() {
+        return statuses.values();
     }
 
     @Override
     public void summary(Summary summary) {
         if (summary instanceof Summary.Window window) {
             windows.add(window);
-        } else if (summary instanceof Summary.PoolStatus status
-                && status.pool().site() != null
-                && status.totals().get(Counter.SUBMITTED) > 0) {
-            totals = status.totals();
+        } else if (summary instanceof Summary.PoolStatus status && status.pool().site() != null) {
+            statuses.put(status.pool().series(), status);
         }
     }
 
     @Override
     public void incident(long time) {}
-
-    @Override
-    public void audit(PoolProbe pool) {}
 }

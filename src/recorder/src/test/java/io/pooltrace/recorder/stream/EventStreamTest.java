@@ -2,21 +2,21 @@ package io.pooltrace.recorder.stream;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.pooltrace.capture.Pools;
-import io.pooltrace.capture.Submissions;
 import io.pooltrace.capture.model.Fate;
 import io.pooltrace.capture.model.RejectReason;
+import io.pooltrace.pool.TracedPool;
 import io.pooltrace.recording.Counter;
 import io.pooltrace.recording.Counts;
 import io.pooltrace.recording.Event;
 import io.pooltrace.recording.Rejection;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 
 class EventStreamTest extends StreamTest {
@@ -24,7 +24,8 @@ class EventStreamTest extends StreamTest {
     void sevenBlockedTasksShowEveryAdmission() throws Exception {
         open(1 << 20, 2, 4, new ArrayBlockingQueue<>(2), new ThreadPoolExecutor.DiscardPolicy());
         for (int i = 0; i < 7; i++) {
-            pool.execute(blocked);
+            // With no agent the queue carries no stamps, and one object queued twice could not be told apart.
+            pool.execute(blocked::run);
         }
         Counts totals = finish();
 
@@ -102,7 +103,7 @@ class EventStreamTest extends StreamTest {
                     public boolean offer(Runnable task) {
                         super.offer(task);
                         entered.acquireUninterruptibly();
-                        stream.readUntil(session.now(), Long.MAX_VALUE);
+                        read();
                         return true;
                     }
                 },
@@ -117,31 +118,33 @@ class EventStreamTest extends StreamTest {
     }
 
     @Test
-    void aSubmitterThatStallsBeforeItsOfferIsNotTakenForARemoval() throws Exception {
-        LinkedBlockingQueue<Runnable> queue = new LinkedBlockingQueue<>();
-        open(1 << 20, 1, 1, queue, new ThreadPoolExecutor.AbortPolicy());
-        // Enough for the submitter to be at full speed, where it does not time its offers.
-        for (int i = 0; i < 99; i++) {
+    void aQueueThatSubmitsToAnotherPoolMovesNoCount() throws Exception {
+        List<ThreadPoolExecutor> audit = new ArrayList<>();
+        open(
+                1 << 20,
+                1,
+                1,
+                new LinkedBlockingQueue<>() {
+                    @Override
+                    public boolean offer(Runnable task) {
+                        audit.get(0).execute(NOTHING);
+                        audit.get(0).execute(NOTHING);
+                        return super.offer(task);
+                    }
+                },
+                new ThreadPoolExecutor.AbortPolicy());
+        audit.add(new TracedPool(1, 1, 1, TimeUnit.MINUTES, new LinkedBlockingQueue<>()));
+        for (int i = 0; i < 4; i++) {
             pool.execute(blocked);
         }
+        audit.get(0).shutdown();
+        assertThat(audit.get(0).awaitTermination(1, TimeUnit.MINUTES)).isTrue();
+        finish();
 
-        Submissions.submitting(Pools.find(pool), blocked);
-        // The stall has to outlast what is put down to an ordinary delay.
-        for (long end = session.now() + 110_000_000; session.now() < end; ) {
-            stream.readUntil(session.now(), Long.MAX_VALUE);
-            stream.time();
-        }
-        gate.release();
-        entered.acquire(2);
-        queue.add(blocked);
-        Submissions.enqueued(Pools.find(pool), queue);
-        Counts totals = finish();
-
-        assertThat(output.all(Event.TaskStarted.class))
-                .map(event -> event.task().id())
-                .as("only the start during the stall may be in doubt")
-                .endsWith(LongStream.rangeClosed(3, 100).boxed().toArray(Long[]::new));
-        assertThat(totals.get(Counter.LEFT_UNSEEN)).isZero();
+        assertThat(output.statuses())
+                .map(status -> status.totals().get(Counter.SUBMITTED) + " "
+                        + status.totals().get(Counter.ENQUEUED))
+                .containsExactlyInAnyOrder("4 3", "6 5");
     }
 
     @Test
@@ -155,28 +158,22 @@ class EventStreamTest extends StreamTest {
     }
 
     @Test
-    void aPoolThatLostEventsIsNotClosedBeforeItsLastRecordsAreRead() throws Exception {
+    void whatCannotBeReadByTheDeadlineStaysInTheTotals() throws Exception {
         open(1 << 20, 1, 1, new LinkedBlockingQueue<>(), new ThreadPoolExecutor.AbortPolicy());
-        pool.execute(blocked);
-        pool.execute(NOTHING);
-        entered.acquire();
-        stream.readUntil(session.now(), Long.MAX_VALUE);
-        Pools.find(pool).lose(session, 1);
-        stream.readUntil(session.now(), Long.MAX_VALUE);
-        long afterTheLoss = session.now() + 2000;
-        while (session.now() <= afterTheLoss) {
-            Thread.onSpinWait();
+        for (int i = 0; i < 1000; i++) {
+            pool.execute(NOTHING);
         }
-        gate.release();
         pool.shutdown();
         assertThat(pool.awaitTermination(1, TimeUnit.MINUTES)).isTrue();
+        session.stop();
+        stream.readRest(0);
+        stream.finish();
 
-        stream.readUntil(afterTheLoss, Long.MAX_VALUE);
-        finish();
-
-        assertThat(output.all(Event.TaskStarted.class))
-                .map(event -> event.task().id())
-                .containsExactly(1L, 2L);
+        assertThat(output.totals().get(Counter.SUBMITTED)).isEqualTo(1000);
+        assertThat(output.totals().get(Counter.COMPLETED)).isEqualTo(1000);
+        assertThat(output.all(Event.EventsLost.class))
+                .map(Event.EventsLost::count)
+                .containsExactly(2999L);
     }
 
     @Test
@@ -186,7 +183,7 @@ class EventStreamTest extends StreamTest {
         for (int i = 0; i < tasks; i++) {
             pool.execute(NOTHING);
             if (i % 10_000 == 0) {
-                stream.readUntil(session.now(), Long.MAX_VALUE);
+                read();
             }
         }
         Counts totals = finish();

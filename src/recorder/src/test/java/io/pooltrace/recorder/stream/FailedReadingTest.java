@@ -39,8 +39,7 @@ class FailedReadingTest extends StreamTest {
             }
         };
 
-        assertThatThrownBy(() -> stream.readUntil(session.now(), Long.MAX_VALUE))
-                .isInstanceOf(OutOfMemoryError.class);
+        assertThatThrownBy(() -> read()).isInstanceOf(OutOfMemoryError.class);
         Counts totals = finish();
 
         assertThat(totals.get(Counter.COMPLETED)).isEqualTo(RUN);
@@ -49,6 +48,6 @@ class FailedReadingTest extends StreamTest {
                 .mapToLong(event -> event instanceof Event.EventsLost lost ? lost.count() : 1)
                 .sum();
         // A record that ends one task and starts the next is lost whole, even if its first half got through.
-        assertThat(accountedFor + output.lostInRelays).isBetween((long) EVENTS, EVENTS + 1L);
+        assertThat(accountedFor).isBetween((long) EVENTS, EVENTS + 1L);
     }
 }

@@ -2,11 +2,11 @@ package io.pooltrace.recorder.stream;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.pooltrace.capture.Capture;
-import io.pooltrace.capture.Session;
 import io.pooltrace.capture.base.Faults;
+import io.pooltrace.capture.base.JvmClock;
 import io.pooltrace.capture.base.TestJdkAccess;
 import io.pooltrace.capture.model.Origin;
+import io.pooltrace.capture.probe.Session;
 import io.pooltrace.pool.Host;
 import io.pooltrace.pool.Substitution;
 import io.pooltrace.pool.TracedPool;
@@ -32,14 +32,14 @@ abstract class StreamTest {
         gate.acquireUninterruptibly();
     };
 
-    Session session;
+    Session session = new Session(true);
     EventStream stream;
     ThreadPoolExecutor pool;
 
     void open(long bufferBytes, int core, int max, BlockingQueue<Runnable> queue, RejectedExecutionHandler handler) {
         session = new Session(true, bufferBytes);
-        stream = new EventStream(session, output, 16 << 20);
-        Capture.start(session);
+        stream = new EventStream(session, output, new KnownPools(session), System::currentTimeMillis);
+        session.start();
         TestJdkAccess.install();
         Substitution.install(new Host() {
             @Override
@@ -50,11 +50,15 @@ abstract class StreamTest {
         pool = new TracedPool(core, max, 1, TimeUnit.MINUTES, queue, handler);
     }
 
+    void read() {
+        stream.readUntil(JvmClock.micros(), Long.MAX_VALUE);
+    }
+
     Counts finish() throws InterruptedException {
         gate.release(100);
         pool.shutdown();
         assertThat(pool.awaitTermination(1, TimeUnit.MINUTES)).isTrue();
-        stream.readUntil(session.now(), Long.MAX_VALUE);
+        stream.readRest(Long.MAX_VALUE);
         stream.finish();
         assertThat(output.events).isSortedAccordingTo(Comparator.comparingLong(Event::time));
         return output.totals();
@@ -62,7 +66,7 @@ abstract class StreamTest {
 
     @AfterEach
     void stop() {
-        Capture.stop();
+        session.stop();
         assertThat(Faults.latest).isNull();
     }
 }

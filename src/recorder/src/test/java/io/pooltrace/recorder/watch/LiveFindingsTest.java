@@ -72,7 +72,9 @@ class LiveFindingsTest {
         for (int i = 0; i < seconds; i++) {
             now += SECOND;
             totals = totals.plus(new Counts(counts));
-            live.tick(new Monitor.Tick(now, second(1, now, new Counts(counts), totals), List.of(), false), reports);
+            live.tick(
+                    new Monitor.Tick(now, 0, null, second(1, now, new Counts(counts), totals), List.of(), false),
+                    reports);
         }
     }
 

@@ -1,0 +1,46 @@
+package io.pooltrace.capture.adapter;
+
+import io.pooltrace.capture.base.IdentityTable;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the adapter for an executor. */
+public final class Adapters {
+    /** By the class that each one reads. Tomcat's can be in many class loaders. */
+    private static final IdentityTable<ThreadPoolAdapter> BY_CLASS = new IdentityTable<>();
+
+    private Adapters() {}
+
+    /** Whether {@link #of} has an adapter for instances of that class. */
+    public static boolean covers(Class<?> type) {
+        return baseOf(type) != null;
+    }
+
+    public static ThreadPoolAdapter of(Object pool) {
+        Class<?> base = Objects.requireNonNull(baseOf(pool.getClass()));
+        ThreadPoolAdapter known = BY_CLASS.find(base);
+        if (known != null) {
+            return known;
+        }
+        return BY_CLASS.add(
+                base,
+                switch (base.getName()) {
+                    case ScheduledAdapter.CLASS -> new ScheduledAdapter(base);
+                    case TomcatAdapter.CLASS -> new TomcatAdapter(base);
+                    default -> new ThreadPoolAdapter(base, base);
+                });
+    }
+
+    /** By name, so that no executor's class is loaded, and advised, for our sake. */
+    private static @Nullable Class<?> baseOf(Class<?> type) {
+        for (Class<?> level = type; level != null; level = level.getSuperclass()) {
+            String name = level.getName();
+            if (name.equals(ThreadPoolAdapter.CLASS)
+                    || name.equals(ScheduledAdapter.CLASS)
+                    || TomcatAdapter.isFork(level)) {
+                return level;
+            }
+        }
+        return null;
+    }
+}

@@ -1,0 +1,127 @@
+package io.pooltrace.capture.future;
+
+import io.pooltrace.capture.base.ByteBudget;
+import io.pooltrace.capture.base.Sites;
+import io.pooltrace.capture.base.Texts;
+import io.pooltrace.capture.base.Throwables;
+import io.pooltrace.capture.probe.WorkerProbe;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReferenceArray;
+import org.jspecify.annotations.Nullable;
+
+/** Sorts failures into a bounded number of groups. When all are taken, the one that matters least gives way. */
+final class FailureGroups {
+    /** Beyond this many, the pools of one site share their groups. */
+    private static final int BY_POOL = 128;
+
+    private static final int MOST = 512;
+
+    /** Turning a stack into frames costs far more than the rest, so it is rationed. */
+    private static final int STACKS_AT_ONCE = 1000;
+
+    private static final int STACKS_A_SECOND = 200;
+
+    private final boolean messages;
+    private final AtomicInteger stacksLeft = new AtomicInteger(STACKS_AT_ONCE);
+
+    /** Each at its id less one. Changed under this object's monitor, as is the map. */
+    private final AtomicReferenceArray<@Nullable FailureGroup> groups = new AtomicReferenceArray<>(
+            (int) Math.min(MOST, ByteBudget.shareOfHeap(32, 1 << 20, Integer.MAX_VALUE) / FailureGroup.BYTES));
+
+    private int made;
+
+    /** By exact keys, and by wider ones that lead to a group when the exact one cannot be had. */
+    private final ConcurrentHashMap<String, FailureGroup> byKey = new ConcurrentHashMap<>();
+
+    FailureGroups(boolean messages) {
+        this.messages = messages;
+    }
+
+    FailureGroup of(WorkerProbe worker, Throwable root, boolean periodic) {
+        String sort = periodic + Texts.name(root.getClass().getName());
+        String inPool = System.identityHashCode(worker.pool) + sort;
+        FailureGroup latest = byKey.get(inPool);
+        if (stacksLeft.get() > 0) {
+            stacksLeft.decrementAndGet();
+        } else if (latest != null) {
+            return latest;
+        }
+        StackTraceElement[] frames = Throwables.framesOf(root);
+        String where = Sites.describe(Sites.applicationFrame(frames)) + entryOf(frames);
+        FailureGroup known = byKey.get(inPool + where);
+        return known != null && known == latest
+                ? known
+                : findOrAdd(worker, root, periodic, frames, inPool, where, worker.pool.origin.site + sort);
+    }
+
+    private synchronized FailureGroup findOrAdd(
+            WorkerProbe worker,
+            Throwable root,
+            boolean periodic,
+            StackTraceElement[] frames,
+            String inPool,
+            String where,
+            String atSite) {
+        FailureGroup group = byKey.get(inPool + where);
+        if (group == null && made >= Math.min(BY_POOL, groups.length() / 2)) {
+            group = byKey.get(atSite + where);
+        }
+        if (group == null) {
+            int place = made < groups.length() ? made : freePlace();
+            group = new FailureGroup(place + 1, worker, periodic, root, frames, messages);
+            groups.set(place, group);
+            made = Math.max(made, place + 1);
+            byKey.put(inPool + where, group);
+            byKey.put(atSite + where, group);
+        }
+        if (byKey.size() < 4 * groups.length() || byKey.containsKey(inPool)) {
+            byKey.put(inPool, group);
+        }
+        return group;
+    }
+
+    private int freePlace() {
+        FailureGroup least = Objects.requireNonNull(groups.get(0));
+        for (FailureGroup group : all()) {
+            least = group.mattersLessThan(least) ? group : least;
+        }
+        for (Iterator<FailureGroup> keyed = byKey.values().iterator(); keyed.hasNext(); ) {
+            if (keyed.next() == least) {
+                keyed.remove();
+            }
+        }
+        return least.id - 1;
+    }
+
+    /** The outermost method of the application, which tells tasks apart that fail at the same line. */
+    private static String entryOf(StackTraceElement[] frames) {
+        for (int i = frames.length - 1; i >= 0; i--) {
+            if (Sites.isApplication(frames[i])) {
+                return Texts.name(frames[i].getClassName() + frames[i].getMethodName());
+            }
+        }
+        return "";
+    }
+
+    /** Call once a second. */
+    void refill() {
+        stacksLeft.set(Math.min(STACKS_AT_ONCE, stacksLeft.get() + STACKS_A_SECOND));
+    }
+
+    List<FailureGroup> all() {
+        List<FailureGroup> all = new ArrayList<>();
+        for (int place = 0; place < groups.length(); place++) {
+            FailureGroup group = groups.get(place);
+            if (group == null) {
+                break;
+            }
+            all.add(group);
+        }
+        return all;
+    }
+}

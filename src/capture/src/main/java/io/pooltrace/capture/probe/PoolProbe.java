@@ -1,0 +1,461 @@
+package io.pooltrace.capture.probe;
+
+import io.pooltrace.capture.base.Faults;
+import io.pooltrace.capture.base.IdentityTable;
+import io.pooltrace.capture.base.JvmClock;
+import io.pooltrace.capture.base.NotInlined;
+import io.pooltrace.capture.base.Sites;
+import io.pooltrace.capture.base.Texts;
+import io.pooltrace.capture.model.ExecutorKind;
+import io.pooltrace.capture.model.ExitReason;
+import io.pooltrace.capture.model.Origin;
+import io.pooltrace.capture.model.PoolSettings;
+import io.pooltrace.capture.model.SpawnReason;
+import io.pooltrace.capture.model.Total;
+import io.pooltrace.capture.model.Trait;
+import io.pooltrace.capture.stamp.QueueLayout;
+import io.pooltrace.capture.stamp.QueueProbe;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLongArray;
+import org.jspecify.annotations.Nullable;
+
+/** What a pool reports its life to. It refers to its pool weakly, and stays small until the pool is used. */
+public final class PoolProbe extends IdentityTable.Entry<Object> {
+    /** About what one keeps alive. */
+    static final int BYTES = 320;
+
+    private static final int FIRST_SAMPLES = 64;
+    private static final Total[] TOTALS = Total.values();
+    private static final IdentityTable<PoolProbe> ALL = new IdentityTable<>();
+
+    public final ExecutorAdapter adapter;
+    public final ExecutorKind kind;
+    public final Origin origin;
+    public final String poolClass;
+    public final PoolWorkers workers = new PoolWorkers();
+
+    /** Of the queue that it was built with. */
+    public final QueueLayout firstQueue;
+
+    public final int firstCapacity;
+
+    final boolean delayed;
+
+    // A submission's stack is sampled if a hash of its id has none of the mask's bits, and the allowance lasts.
+    // The recorder sets both. Threads race on the allowance, which at worst takes a sample more.
+    int sampleMask;
+    int sampleAllowance = FIRST_SAMPLES;
+
+    /** By {@link Total}: what happened and has no record. The recorder takes it away. */
+    private final AtomicLongArray missed = new AtomicLongArray(TOTALS.length);
+
+    /** Made at the pool's first use in a session. */
+    private volatile @Nullable QueueProbe queue;
+
+    private volatile PoolSettings settings;
+
+    /** Written by a thread that creates a worker. */
+    private volatile @Nullable String firstWorkerName;
+
+    // These are changed under the workers' monitor.
+    /** The latest of SHUTDOWN, SHUTDOWN_NOW and TERMINATED that happened, or 0. */
+    private volatile int stage;
+
+    private volatile PoolRoll.@Nullable Listing listing;
+    private volatile PoolRoll.@Nullable Unlisted unlistedIn;
+    private int firstStep;
+
+    private PoolProbe(Object pool, ExecutorAdapter adapter, Origin origin, boolean fresh) {
+        super(pool);
+        this.adapter = adapter;
+        this.origin = origin.shared();
+        kind = adapter.kind(pool);
+        delayed = kind.has(Trait.DELAYED);
+        poolClass = Texts.name(pool.getClass().getName());
+        settings = adapter.settings(pool);
+        firstQueue = QueueLayout.of(adapter.queue(pool));
+        firstCapacity = firstQueue.capacity(adapter.queue(pool));
+        firstStep = fresh ? RareEvent.PoolChange.CREATED : RareEvent.PoolChange.FOUND;
+    }
+
+    /**
+     * Starts tracing a pool whose settings are readable, and gives its probe. Null if that failed.
+     *
+     * @param fresh whether it was constructed just now, not found later
+     */
+    public static @Nullable PoolProbe open(Object pool, ExecutorAdapter adapter, Origin origin, boolean fresh) {
+        try {
+            PoolProbe probe = new PoolProbe(pool, adapter, origin, fresh);
+            // Held until it is announced, so that no worker of a pool already in use is reported first.
+            synchronized (probe.workers) {
+                PoolProbe known = ALL.add(pool, probe);
+                Session session = Session.current();
+                if (known == probe && !fresh) {
+                    adapter.findWorkers(pool, probe);
+                }
+                if (known == probe && session != null) {
+                    probe.introduce(session);
+                }
+                return known;
+            }
+        } catch (Throwable fault) {
+            Faults.latest = fault;
+            return null;
+        }
+    }
+
+    /** The probe of {@code pool}, or null if it is not traced. */
+    public static @Nullable PoolProbe of(Object pool) {
+        return ALL.find(pool);
+    }
+
+    /** Those of all pools that have not been collected. {@link #clear} stops tracing one. */
+    public static List<PoolProbe> all() {
+        return ALL.all();
+    }
+
+    static void trimAll() {
+        ALL.trim();
+    }
+
+    void join(Session session) {
+        queue = null;
+        for (Total total : TOTALS) {
+            takeMissed(total);
+        }
+        synchronized (workers) {
+            firstStep = RareEvent.PoolChange.FOUND;
+            unlistedIn = null;
+        }
+        // Outside that monitor: these workers are reporting, and take their own before it.
+        if (stage != RareEvent.PoolChange.TERMINATED) {
+            introduce(session);
+        }
+    }
+
+    private void introduce(Session session) {
+        if (workers.count() > 0 || session.pools.hasRoom()) {
+            announce(session);
+        } else if (listingIn(session) == null) {
+            unlistedIn = session.pools.count(this);
+        }
+        for (WorkerProbe worker : workers.all()) {
+            worker.introduce(session);
+        }
+    }
+
+    private void announce(Session session) {
+        if (listingIn(session) != null) {
+            return;
+        }
+        synchronized (workers) {
+            Object pool = get();
+            if (listingIn(session) == null && pool != null) {
+                RareEvent event = new RareEvent.PoolChange(
+                        JvmClock.micros(), this, firstStep, origin.site, adapter.isShutdown(pool));
+                listing = session.pools.list();
+                PoolRoll.Unlisted group = unlistedIn;
+                if (!session.rareEvents.offer(event)) {
+                    session.pools.strikeOff();
+                    event.miss();
+                    unlistedIn = group == null ? session.pools.count(this) : group;
+                } else if (group != null) {
+                    unlistedIn = null;
+                    group.added.decrementAndGet();
+                }
+            }
+        }
+    }
+
+    /** Null unless it has been announced to that session. */
+    public PoolRoll.@Nullable Listing listingIn(Session session) {
+        PoolRoll.Listing known = listing;
+        return known != null && known.roll == session.pools ? known : null;
+    }
+
+    /** Those with which it is counted, if the recorder was not told of its creation. */
+    public PoolRoll.@Nullable Unlisted unlistedIn() {
+        return unlistedIn;
+    }
+
+    void post(Session session, RareEvent event) {
+        announce(session);
+        if (!session.rareEvents.offer(event)) {
+            event.miss();
+        }
+    }
+
+    /** The probe of the queue that it has now, which a library may have swapped for another. */
+    QueueProbe queueProbe(Session session, Object current) {
+        QueueProbe known = queue;
+        return known != null && known.isOf(current) ? known : openQueue(session, current);
+    }
+
+    @NotInlined
+    private QueueProbe openQueue(Session session, Object current) {
+        announce(session);
+        QueueProbe fresh = new QueueProbe(current, adapter.taskFields(), session.stampTables);
+        synchronized (workers) {
+            QueueProbe known = queue;
+            if (known != null && known.isOf(current)) {
+                return known;
+            }
+            queue = fresh;
+            if (known != null) {
+                known.close();
+            }
+            return fresh;
+        }
+    }
+
+    /** Null if the pool has been collected, or the heap is full. */
+    public @Nullable QueueProbe queueProbe(Session session) {
+        QueueProbe known = queue;
+        Object pool = known == null ? get() : null;
+        try {
+            return pool == null ? known : openQueue(session, adapter.queue(pool));
+        } catch (OutOfMemoryError full) {
+            return null;
+        }
+    }
+
+    /** Null until the pool is used. */
+    public @Nullable QueueProbe queueProbeIfAny() {
+        return queue;
+    }
+
+    boolean hasQueue(Object candidate) {
+        QueueProbe known = queue;
+        return known != null && known.isOf(candidate);
+    }
+
+    /** Only for {@link ExecutorAdapter#findWorkers}. */
+    public void workerFound(Thread thread, boolean busy) {
+        add(new WorkerProbe(this, thread, busy), thread);
+    }
+
+    private void add(WorkerProbe worker, Thread thread) {
+        if (firstWorkerName == null) {
+            firstWorkerName = Texts.name(thread.getName());
+        }
+        workers.add(worker);
+    }
+
+    /** Call after any of its settings may have changed, before workers react to that. */
+    public void reconfigured() {
+        report(RareEvent.PoolChange.RECONFIGURED);
+    }
+
+    /** Call once the run state has changed, before workers are interrupted. Repeats are ignored. */
+    public void shutDown(boolean now) {
+        report(now ? RareEvent.PoolChange.SHUTDOWN_NOW : RareEvent.PoolChange.SHUTDOWN);
+    }
+
+    /** Call before anyone who awaits termination is woken. */
+    public void terminated() {
+        report(RareEvent.PoolChange.TERMINATED);
+    }
+
+    private void report(int step) {
+        try {
+            Session session = Session.current();
+            Object pool = get();
+            if (pool != null && advanceTo(step, pool) && session != null) {
+                announce(session);
+                long micros = JvmClock.micros();
+                String site = step == RareEvent.PoolChange.TERMINATED ? null : Sites.here();
+                post(session, new RareEvent.PoolChange(micros, this, step, site, adapter.isShutdown(pool)));
+            }
+        } catch (OutOfMemoryError full) {
+            Faults.latest = full;
+            miss(Total.LOST, 1);
+        } catch (Throwable fault) {
+            Faults.latest = fault;
+        }
+    }
+
+    /** Returns whether that is news. */
+    private boolean advanceTo(int step, Object pool) {
+        synchronized (workers) {
+            if (step == RareEvent.PoolChange.RECONFIGURED) {
+                PoolSettings before = settings;
+                settings = adapter.settings(pool);
+                return !settings.equals(before);
+            }
+            boolean later = step > stage;
+            stage = Math.max(stage, step);
+            return later;
+        }
+    }
+
+    /** This thread has raised the pool's count of workers to that, and is about to make the thread. */
+    public void workerCounted(int count) {
+        Session session = Session.current();
+        ThreadProbe thread = session == null ? null : ThreadProbe.current(session);
+        if (thread != null) {
+            thread.countedWorkers = count;
+            thread.countedPool = System.identityHashCode(this);
+        }
+    }
+
+    /** What {@link #workerCounted} was told, or -1 if the thread factory has started a worker of another pool since. */
+    public int countedWorkers() {
+        ThreadProbe thread = ThreadProbe.currentIfAny();
+        return thread != null && thread.countedPool == System.identityHashCode(this) ? thread.countedWorkers : -1;
+    }
+
+    /**
+     * Call just before a worker's thread is started, and {@link WorkerProbe#launched} after.
+     *
+     * @param belowCore whether the core size was the limit that admitted it, not the maximum
+     * @param count the pool's workers, this one included
+     */
+    public @Nullable WorkerProbe workerLaunching(Thread thread, boolean hasFirstTask, boolean belowCore, int count) {
+        Submission submission = null;
+        try {
+            Session session = Session.current();
+            Object pool = get();
+            if (session == null || pool == null) {
+                return null;
+            }
+            ThreadProbe creator = ThreadProbe.current(session);
+            submission = hasFirstTask ? Submission.undecided(creator, this) : null;
+            int coreSize = adapter.core(pool);
+            boolean core = belowCore || count <= coreSize;
+            WorkerProbe worker = new WorkerProbe(this, thread, false);
+            RareEvent.WorkerStarted event = new RareEvent.WorkerStarted(
+                    submission == null ? JvmClock.micros() : submission.micros,
+                    worker,
+                    Texts.name(thread.getName()),
+                    spawnReason(creator, hasFirstTask, belowCore),
+                    core,
+                    count,
+                    core ? coreSize : adapter.max(pool));
+            worker.expect(session, event, submission, hasFirstTask);
+            add(worker, thread);
+            return worker;
+        } catch (OutOfMemoryError full) {
+            Faults.latest = full;
+            missWorkerStart(belowCore, submission != null && !submission.again);
+            if (submission != null) {
+                submission.decided(Submission.OVER);
+            }
+            return null;
+        } catch (Throwable fault) {
+            Faults.latest = fault;
+            return null;
+        }
+    }
+
+    private SpawnReason spawnReason(@Nullable ThreadProbe creator, boolean hasFirstTask, boolean belowCore) {
+        if (hasFirstTask) {
+            return belowCore ? SpawnReason.BELOW_CORE : SpawnReason.QUEUE_FULL;
+        }
+        if (belowCore) {
+            return SpawnReason.PRESTART;
+        }
+        WorkerProbe self = creator == null ? null : creator.worker;
+        return self != null && self.pool == this && self.thread() == null
+                ? SpawnReason.REPLACEMENT
+                : SpawnReason.NO_WORKER_LEFT;
+    }
+
+    /**
+     * The probe of the worker that runs on {@code thread}, made now if it started unseen. Null if that failed. A worker
+     * calls this for itself as it enters its loop.
+     */
+    public @Nullable WorkerProbe workerOn(Thread thread) {
+        try {
+            WorkerProbe worker;
+            synchronized (workers) {
+                worker = workers.on(thread);
+                if (worker == null) {
+                    worker = new WorkerProbe(this, thread, false);
+                    add(worker, thread);
+                }
+            }
+            worker.announce();
+            return worker;
+        } catch (Throwable fault) {
+            Faults.latest = fault;
+            return null;
+        }
+    }
+
+    /** As {@link #workerOn}, for a worker that has a task in hand. If it gives null, the task is counted here. */
+    public @Nullable WorkerProbe workerAboutToRun(Thread thread) {
+        WorkerProbe worker = workerOn(thread);
+        if (worker == null) {
+            missRecord(RecordLayout.NEXT, 0);
+        }
+        return worker;
+    }
+
+    /** Counts what happened and has no record. It needs no memory. */
+    public void miss(Total total, long count) {
+        if (Session.current() != null) {
+            addMissed(total, count);
+        }
+    }
+
+    /** The same for the recorder, which goes on reading after its session has stopped. */
+    public void addMissed(Total total, long count) {
+        Session session = Session.current();
+        if (count > 0) {
+            missed.addAndGet(total.ordinal(), count);
+            if (session != null) {
+                session.noteMissed();
+            }
+        }
+    }
+
+    /** Counts all that a record would have. */
+    @NotInlined
+    void missRecord(int tag, long value) {
+        if (Session.current() != null) {
+            addMissedRecord(tag, value);
+        }
+    }
+
+    public void addMissedRecord(int tag, long value) {
+        for (Total total : TOTALS) {
+            addMissed(total, RecordLayout.countIn(tag, value, total));
+        }
+    }
+
+    void missWorkerStart(boolean core, boolean submitted) {
+        miss(core ? Total.CORE_THREADS_CREATED : Total.NON_CORE_THREADS_CREATED, 1);
+        miss(Total.SUBMITTED, submitted ? 1 : 0);
+        miss(Total.LOST, 1);
+    }
+
+    void missWorkerExit(ExitReason reason) {
+        miss(reason == ExitReason.IDLE ? Total.IDLE_EXITS : Total.OTHER_EXITS, 1);
+        miss(Total.LOST, 1);
+    }
+
+    public boolean hasMissed() {
+        return missed.get(Total.LOST.ordinal()) + missed.get(Total.SUBMITTED.ordinal()) > 0;
+    }
+
+    public long takeMissed(Total total) {
+        return missed.getAndSet(total.ordinal(), 0);
+    }
+
+    public PoolSettings settings() {
+        return settings;
+    }
+
+    /** The name of its first worker's thread, once it has had one. */
+    public @Nullable String firstWorkerName() {
+        return firstWorkerName;
+    }
+
+    public boolean isShutDown() {
+        return stage != 0;
+    }
+
+    public boolean isTerminated() {
+        return stage == RareEvent.PoolChange.TERMINATED;
+    }
+}

@@ -1,0 +1,161 @@
+package io.pooltrace.capture.probe;
+
+import io.pooltrace.capture.buffer.ThreadBuffer;
+import io.pooltrace.capture.model.Fate;
+import io.pooltrace.capture.model.Outcome;
+import io.pooltrace.capture.model.RejectReason;
+import io.pooltrace.capture.model.Removal;
+import io.pooltrace.capture.model.Total;
+
+/**
+ * What the records in a thread's buffer say. Each has a tag, a time, a value, a second word and perhaps an object.
+ *
+ * <pre>
+ * tag          value                                        second word       object
+ * ENQUEUED     depth+1 | again:1                            ticket            trace id
+ * REJECTED     depth+1 | future:1 reason:2 fate:3 again:1   ticket            trace id
+ * HANDLED      micros | ranOnCaller:1
+ * REMOVED      future:1 removal:2                           ticket            trace id
+ * STARTED      wait+1 | wasRejected:1                       ticket            trace id
+ * NEXT         the same, and the task before completed just then
+ * FINISHED     startLost:1 outcome:2                                          failure
+ * BUSY         workers with a task, when that is a new peak
+ * FINISHING    rejections just before this worker was free
+ * CHILD_WAIT   micros of the parent's run                                     parent's pool
+ *
+ * THREAD                                                                      name
+ * POOL                                                                        pool
+ * WORKER                                                                      worker
+ * PARENT                                                    id
+ * POLICY       max                                          workers, busy     handler's type
+ * </pre>
+ *
+ * The last five hold until the next of their tag, and every chunk says them afresh. The first four are about the pool,
+ * and those after them about the worker. {@code again} marks a task that was counted as submitted before.
+ */
+public final class RecordLayout {
+    public static final int ENQUEUED = 0;
+    public static final int STARTED = 1;
+    public static final int NEXT = 2;
+    public static final int FINISHED = 3;
+    public static final int REJECTED = 4;
+    public static final int HANDLED = 5;
+    public static final int REMOVED = 6;
+    public static final int BUSY = 7;
+    public static final int FINISHING = 8;
+    public static final int CHILD_WAIT = 9;
+    public static final int THREAD = 10;
+    public static final int POOL = 11;
+    public static final int WORKER = 12;
+    public static final int PARENT = 13;
+    public static final int POLICY = 14;
+
+    static final long FATE_MASK = 7 << 1;
+
+    private static final int REASON_SHIFT = 4;
+    private static final int REJECTED_FUTURE = 1 << 6;
+    private static final int REJECTED_DEPTH_SHIFT = 7;
+    private static final int THIRD_BIT = 1 << 2;
+    private static final Fate[] FATES = Fate.values();
+    private static final RejectReason[] REASONS = RejectReason.values();
+    private static final Removal[] REMOVALS = Removal.values();
+    private static final Outcome[] OUTCOMES = Outcome.values();
+
+    private RecordLayout() {}
+
+    /** For ENQUEUED, HANDLED, STARTED and NEXT. A number that is negative or does not fit reads as -1. */
+    static long numberAndFlag(long number, boolean flag) {
+        return stored(number, 1) | (flag ? 1 : 0);
+    }
+
+    private static long stored(long number, int shift) {
+        return number < 0 || number >= ThreadBuffer.LARGEST_VALUE >>> shift ? 0 : (number + 1) << shift;
+    }
+
+    public static long numberOf(long value) {
+        return (value >>> 1) - 1;
+    }
+
+    /** Of those, and {@code again} of REJECTED. */
+    public static boolean flagOf(long value) {
+        return (value & 1) != 0;
+    }
+
+    static long rejection(int depth, boolean future, RejectReason reason, Fate fate, boolean again) {
+        return stored(depth, REJECTED_DEPTH_SHIFT)
+                | (future ? REJECTED_FUTURE : 0)
+                | (long) reason.ordinal() << REASON_SHIFT
+                | fateBits(fate)
+                | (again ? 1 : 0);
+    }
+
+    static long fateBits(Fate fate) {
+        return (long) fate.ordinal() << 1;
+    }
+
+    public static int depthOfRejection(long value) {
+        return (int) (value >>> REJECTED_DEPTH_SHIFT) - 1;
+    }
+
+    public static boolean rejectsFuture(long value) {
+        return (value & REJECTED_FUTURE) != 0;
+    }
+
+    public static RejectReason reasonOf(long value) {
+        return REASONS[(int) (value >>> REASON_SHIFT) & 3];
+    }
+
+    public static Fate fateOf(long value) {
+        return FATES[(int) (value & FATE_MASK) >>> 1];
+    }
+
+    static long removal(boolean future, Removal removal) {
+        return (future ? THIRD_BIT : 0) | removal.ordinal();
+    }
+
+    public static boolean removesFuture(long value) {
+        return (value & THIRD_BIT) != 0;
+    }
+
+    public static Removal removalOf(long value) {
+        return REMOVALS[(int) value & 3];
+    }
+
+    static long finish(boolean startLost, Outcome outcome) {
+        return (startLost ? THIRD_BIT : 0) | outcome.ordinal();
+    }
+
+    public static boolean startWasLost(long value) {
+        return (value & THIRD_BIT) != 0;
+    }
+
+    public static Outcome outcomeOf(long value) {
+        return OUTCOMES[(int) value & 3];
+    }
+
+    /** Whether the record is about the worker, not the pool that the thread last submitted to. */
+    public static boolean isOfWorker(int tag) {
+        return tag == STARTED || tag == NEXT || tag == FINISHED;
+    }
+
+    public static int eventsIn(int tag) {
+        return tag == NEXT ? 2 : tag <= REJECTED || tag == REMOVED ? 1 : 0;
+    }
+
+    /** What the record adds to a total. */
+    static int countIn(int tag, long value, Total total) {
+        boolean counts;
+        if (total == Total.LOST) {
+            return eventsIn(tag);
+        } else if (total == Total.SUBMITTED) {
+            counts = (tag == ENQUEUED || tag == REJECTED) && !flagOf(value);
+        } else if (total == Total.COMPLETED) {
+            counts = tag == NEXT || tag == FINISHED;
+        } else if (total == Total.FAILED) {
+            counts = tag == FINISHED && outcomeOf(value).isFailure();
+        } else {
+            counts = (total == Total.ENQUEUED && tag == ENQUEUED) || (total == Total.REJECTED && tag == REJECTED);
+        }
+        return counts ? 1 : 0;
+    }
+}

@@ -1,0 +1,222 @@
+package io.pooltrace.capture.probe;
+
+import io.pooltrace.capture.base.Faults;
+import io.pooltrace.capture.base.FutureTasks;
+import io.pooltrace.capture.base.JvmClock;
+import io.pooltrace.capture.base.NotInlined;
+import io.pooltrace.capture.model.Fate;
+import io.pooltrace.capture.model.RejectReason;
+import io.pooltrace.capture.stamp.QueueProbe;
+import io.pooltrace.capture.stamp.TaskType;
+import java.util.concurrent.Future;
+import java.util.concurrent.ThreadPoolExecutor;
+import org.jspecify.annotations.Nullable;
+
+/** What a thread reports around a rejection handler, and what can be told of the task's fate from outside that. */
+public final class Rejections {
+    private static final int DEEPEST_UNCHECKED = 32;
+
+    /** Compiled, these take more stack than one more round through the pool does. */
+    private static final int SPARE_FRAMES = 600;
+
+    private Rejections() {}
+
+    /**
+     * Call just before the handler, and pass the result to {@link #rejected} after it. It may follow an offer that the
+     * queue took, when a shutdown makes the pool take the task back.
+     */
+    @NotInlined
+    public static @Nullable Submission rejecting(PoolProbe pool, Object task, Object handler) {
+        try {
+            Object executor = pool.get();
+            ThreadProbe thread = ThreadProbe.currentIfAny();
+            Submission submission = Submission.undecided(thread, pool);
+            if (submission == null
+                    && thread != null
+                    && thread.submission.state == Submission.ENQUEUED
+                    && thread.submission.pool == pool) {
+                submission = thread.submission;
+                submission.again = true;
+                submission.micros = JvmClock.micros();
+            }
+            if (submission == null || executor == null) {
+                pool.missRecord(RecordLayout.REJECTED, RecordLayout.numberAndFlag(0, true));
+                return null;
+            }
+            RejectReason reason = pool.adapter.isShutdown(executor)
+                    ? RejectReason.SHUT_DOWN
+                    : submission.threadRefused ? RejectReason.NO_THREAD : RejectReason.FULL;
+            Fate fate = promisedFate(handler, reason);
+            record(submission, executor, task instanceof Future, handler, reason, fate);
+            if (fate == Fate.DISCARDED) {
+                submission.stampArrived();
+                DroppedTask.note(submission.thread.session, pool, task, false);
+                return null;
+            }
+            return enterHandler(submission, task, fate);
+        } catch (Throwable fault) {
+            Faults.latest = fault;
+            return null;
+        }
+    }
+
+    /** What is certain before the handler runs. Only the JDK's own classes promise anything. */
+    private static Fate promisedFate(Object handler, RejectReason reason) {
+        Class<?> type = handler.getClass();
+        if (type == ThreadPoolExecutor.AbortPolicy.class) {
+            return Fate.THROWN;
+        }
+        if (type == ThreadPoolExecutor.DiscardPolicy.class) {
+            return Fate.DISCARDED;
+        }
+        boolean callerRuns = type == ThreadPoolExecutor.CallerRunsPolicy.class;
+        if (!callerRuns && type != ThreadPoolExecutor.DiscardOldestPolicy.class) {
+            return Fate.HANDED_OVER;
+        }
+        if (reason == RejectReason.SHUT_DOWN) {
+            return Fate.DISCARDED;
+        }
+        return callerRuns ? Fate.RAN_ON_CALLER : Fate.RESUBMITTED;
+    }
+
+    private static void record(
+            Submission submission, Object executor, boolean future, Object handler, RejectReason reason, Fate fate) {
+        PoolProbe pool = submission.pool;
+        ThreadProbe thread = submission.thread;
+        long record = -1;
+        try {
+            Object queue = pool.adapter.queue(executor);
+            QueueProbe probe = pool.queueProbe(thread.session, queue);
+            int capacity = probe.layout.capacity(queue);
+            // Workers may have made room since, but the JDK's queues refuse only when full. Others do so to get a
+            // thread.
+            boolean wasFull = reason != RejectReason.SHUT_DOWN && probe.layout.plain && capacity >= 0;
+            int depth = wasFull ? capacity : probe.layout.depth(queue);
+            int workers = pool.adapter.workers(executor);
+            int busy = pool.workers.busyAtRejection(workers, capacity == 0 ? probe.tasksOnTheirWay() : 0);
+            if (reason == RejectReason.FULL && busy == workers) {
+                pool.workers.rejectedWhileBusy(submission.micros);
+            }
+            TaskType policy = TaskType.of(handler.getClass());
+            long value = RecordLayout.rejection(depth, future, reason, fate, submission.again);
+            RecordWriter writer = thread.beginWrite();
+            record = writer == null
+                    ? -1
+                    : writer.rejected(submission, value, policy, workers, busy, pool.adapter.max(executor));
+            thread.endWrite();
+        } catch (OutOfMemoryError full) {
+            Faults.latest = full;
+        }
+        if (record < 0) {
+            pool.missRecord(RecordLayout.REJECTED, RecordLayout.numberAndFlag(0, submission.again));
+        }
+        submission.record = record;
+        submission.decided(Submission.OVER);
+    }
+
+    @NotInlined
+    private static @Nullable Submission enterHandler(Submission submission, Object task, Fate fate) {
+        QueueProbe queue = submission.pool.queueProbeIfAny();
+        // Tomcat tells of a rejection only after its handler, which may have queued the task by then.
+        if (queue != null && !submission.claimed && (fate == Fate.THROWN || fate == Fate.HANDED_OVER)) {
+            // The handler, or whoever catches its exception, may put the task in the queue after all.
+            submission.stamp.markRejected();
+            submission.sendStamp(queue, task, false);
+        }
+        if (fate == Fate.THROWN) {
+            return null;
+        }
+        if (fate != Fate.RAN_ON_CALLER) {
+            submission.hash = System.identityHashCode(task);
+        }
+        if (submission.fate != fate) {
+            submission.fate = fate;
+        }
+        submission.state = Submission.IN_HANDLER;
+        return submission;
+    }
+
+    /**
+     * Call where the handler is about to be called, and let a {@code StackOverflowError} pass as the handler's own. A
+     * handler that submits again without end will overflow the stack, and our frames must not move that into the queue's
+     * lock, which would stay held.
+     */
+    public static void requireStack(@Nullable Submission submission) {
+        if (submission != null && submission.depth > DEEPEST_UNCHECKED) {
+            descend(SPARE_FRAMES);
+        }
+    }
+
+    @NotInlined
+    private static void descend(int frames) {
+        if (frames > 0) {
+            descend(frames - 1);
+        }
+    }
+
+    /** The ticket of the rejected task, if its handler is submitting that again. Otherwise 0. */
+    @NotInlined
+    static long ticketIfResubmitted(Submission outer, PoolProbe pool, Object task) {
+        if (outer.state != Submission.IN_HANDLER
+                || outer.pool != pool
+                || outer.fate == Fate.RAN_ON_CALLER
+                || outer.hash != System.identityHashCode(task)) {
+            return 0;
+        }
+        outer.recallStamp(task);
+        amendFate(outer, Fate.RESUBMITTED);
+        return outer.stamp.ticket;
+    }
+
+    /** The handler has returned, or {@code threw}. */
+    @NotInlined
+    public static void rejected(@Nullable Submission submission, Object task, Object handler, boolean threw) {
+        if (submission == null) {
+            return;
+        }
+        submission.state = Submission.OVER;
+        try {
+            ThreadProbe thread = submission.thread;
+            if (thread.submission != submission) {
+                thread.submission = submission;
+            }
+            Fate fate = submission.fate == Fate.HANDED_OVER
+                    ? observedFate(submission.pool, task, handler, threw)
+                    : submission.fate;
+            amendFate(submission, fate);
+            // A handler that leaves a future done has run it, unless it queued it and a worker was quick.
+            boolean mayHaveRun = fate == Fate.RAN_ON_CALLER || (fate == Fate.HANDED_OVER && FutureTasks.isDone(task));
+            boolean ran = (mayHaveRun || fate == Fate.CANCELLED) && submission.recallStamp(task) && mayHaveRun;
+            if (ran || fate == Fate.RAN_ON_CALLER) {
+                long micros = JvmClock.micros();
+                handled(submission, micros, RecordLayout.numberAndFlag(micros - submission.micros, true));
+            } else if (fate == Fate.HANDED_OVER) {
+                handled(submission, submission.micros, RecordLayout.numberAndFlag(0, false));
+            }
+        } catch (Throwable fault) {
+            Faults.latest = fault;
+        }
+    }
+
+    private static Fate observedFate(PoolProbe pool, Object task, Object handler, boolean threw) {
+        if (threw) {
+            return Fate.THROWN;
+        }
+        if (handler instanceof ThreadPoolExecutor.CallerRunsPolicy && !pool.isShutDown()) {
+            return Fate.RAN_ON_CALLER;
+        }
+        return FutureTasks.isCancelled(task) ? Fate.CANCELLED : Fate.HANDED_OVER;
+    }
+
+    private static void amendFate(Submission submission, Fate fate) {
+        if (submission.fate != fate) {
+            submission.fate = fate;
+            submission.thread.amendFate(submission.record, fate);
+        }
+    }
+
+    private static void handled(Submission submission, long micros, long value) {
+        submission.thread.record(
+                RecordLayout.HANDLED, micros, submission.pool, value, submission.stamp, submission.parent);
+    }
+}

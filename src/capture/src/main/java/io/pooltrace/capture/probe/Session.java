@@ -1,0 +1,108 @@
+package io.pooltrace.capture.probe;
+
+import io.pooltrace.capture.base.ByteBudget;
+import io.pooltrace.capture.base.IdentityTable;
+import io.pooltrace.capture.base.JvmClock;
+import io.pooltrace.capture.buffer.PageSupply;
+import io.pooltrace.capture.buffer.RareEventQueue;
+import io.pooltrace.capture.buffer.ReaderSignal;
+import io.pooltrace.capture.stamp.Stamp;
+import io.pooltrace.capture.stamp.TaskIds;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+
+/** Everything that passes from application threads to one recorder, between its start and its end. */
+public final class Session {
+    private static final long MEGABYTE = 1 << 20;
+
+    /** Written by the agent and read by every thread. */
+    private static volatile @Nullable Session current;
+
+    /** The wall clock at {@link #startMicros}. */
+    public final long originMillis = System.currentTimeMillis();
+
+    public final long startMicros = JvmClock.micros();
+    public final boolean keepsMessages;
+    public final ReaderSignal signal = new ReaderSignal();
+    public final PageSupply pages;
+    public final RareEventQueue<RareEvent> rareEvents;
+    public final StackSampler sampler = new StackSampler();
+    public final PoolRoll pools = new PoolRoll();
+
+    /** A stamp's id, less this, is its id in the run. If that leaves none, it is from an earlier run. */
+    final long idBase = TaskIds.lastTaken();
+
+    final ByteBudget stampTables = new ByteBudget(ByteBudget.shareOfHeap(16, MEGABYTE, 64 * MEGABYTE));
+    final AtomicReference<@Nullable DroppedTask> newestDropped = new AtomicReference<>();
+    final ParentSlots parents = new ParentSlots();
+    final SharedWriters sharedWriters = new SharedWriters();
+
+    /** The way back for a thread whose thread locals the JDK has erased. */
+    final IdentityTable<ThreadProbe> threads = new IdentityTable<>();
+
+    /** Set by whoever counts something that has no record, and cleared by the recorder. */
+    private volatile boolean anyMissed;
+
+    public Session(boolean keepsMessages) {
+        this(keepsMessages, ByteBudget.shareOfHeap(8, MEGABYTE, 128 * MEGABYTE));
+    }
+
+    /** Rare events get half of {@code bufferBytes} besides. */
+    public Session(boolean keepsMessages, long bufferBytes) {
+        this.keepsMessages = keepsMessages;
+        pages = new PageSupply(bufferBytes, signal);
+        rareEvents = new RareEventQueue<>(Math.max(MEGABYTE, bufferBytes / 2), signal);
+    }
+
+    /** Null while nothing is traced. */
+    public static @Nullable Session current() {
+        return current;
+    }
+
+    /** Starts capturing into this one. Pools that an earlier session traced are traced again. */
+    public void start() {
+        current = this;
+        for (PoolProbe probe : PoolProbe.all()) {
+            probe.join(this);
+        }
+    }
+
+    /** Makes every probe silent, unless another session has followed this one. */
+    public void stop() {
+        if (current == this) {
+            current = null;
+        }
+    }
+
+    /** Puts a line of the agent's own in the log and the recording. */
+    public void say(boolean warning, String text) {
+        rareEvents.offer(new RareEvent.Said(warning, text));
+    }
+
+    /** The id in the run of the task with that ticket, or 0. */
+    public long taskId(long ticket) {
+        return Math.max(0, Stamp.idOf(ticket) - idBase);
+    }
+
+    void noteMissed() {
+        if (!anyMissed) {
+            anyMissed = true;
+        }
+    }
+
+    /** For the recorder: whether any pool has missed counts since the last call. */
+    public boolean takeAnyMissed() {
+        boolean any = anyMissed;
+        if (any) {
+            anyMissed = false;
+        }
+        return any;
+    }
+
+    /** Gives memory that a past burst needed back to the heap. */
+    public void trim() {
+        pages.trim();
+        threads.trim();
+        PoolProbe.trimAll();
+    }
+}

@@ -1,0 +1,472 @@
+package io.pooltrace.capture.probe;
+
+import io.pooltrace.capture.base.Faults;
+import io.pooltrace.capture.base.FutureTasks;
+import io.pooltrace.capture.base.JvmClock;
+import io.pooltrace.capture.base.NotInlined;
+import io.pooltrace.capture.buffer.ThreadBuffer;
+import io.pooltrace.capture.model.ExitReason;
+import io.pooltrace.capture.model.Failure;
+import io.pooltrace.capture.model.Outcome;
+import io.pooltrace.capture.stamp.QueueProbe;
+import io.pooltrace.capture.stamp.Stamp;
+import io.pooltrace.capture.stamp.TaskType;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one worker reports. A task's run lasts from {@link #taskStarting} to the worker's next report, so it includes
+ * both hooks. A worker that finds another task ready skips {@link #waiting}, and one clock reading and one record serve
+ * as the end of one task and the start of the next.
+ *
+ * <p>Only the worker writes its fields, except where noted. Others read a few of them racily, to describe it.
+ */
+public final class WorkerProbe {
+    /** A child that waited less than this is not worth looking at its parent for. */
+    private static final long CHILD_WAIT_MICROS = 100;
+
+    public final PoolProbe pool;
+
+    // The links of the pool's list, guarded by that list's monitor.
+    @Nullable
+    WorkerProbe older;
+
+    @Nullable
+    WorkerProbe newer;
+
+    /** Null once it has exited. */
+    private volatile @Nullable Thread thread;
+
+    // These two are guarded by this object's monitor.
+    /** Posted by the creator or by the worker, whichever first knows that the thread started. */
+    private RareEvent.@Nullable WorkerStarted unannounced;
+
+    /** The latest session to have heard of this worker. */
+    private @Nullable Session knownTo;
+
+    /** Whether it is older than that session, so that its tasks were not all counted. */
+    private volatile boolean found;
+
+    // Set by the creator, before the thread starts.
+    private @Nullable Stamp firstStamp;
+    private @Nullable Submission firstSubmission;
+
+    private @Nullable ThreadProbe self;
+
+    /** Whether the pool counts it as busy: it runs a task, or was created with one. */
+    private boolean busy;
+
+    private boolean running;
+    private long completed;
+    private long idleSinceMicros = -1;
+
+    // The task that it runs.
+    private long ticket;
+    private long timing;
+    private long startMicros;
+    private boolean startRecorded;
+    private Outcome outcome = Outcome.COMPLETED;
+    private @Nullable Failure failure;
+    private int failureHash;
+
+    /** Up to when this task's time has been put down to its queued children. Written by their workers. */
+    private long childWaitUntilMicros;
+
+    WorkerProbe(PoolProbe pool, Thread thread, boolean running) {
+        this.pool = pool;
+        this.thread = thread;
+        this.running = running;
+        startMicros = running ? JvmClock.micros() : 0;
+        setBusy(running);
+    }
+
+    /** The worker that the current thread is, if it has reported as one and not yet exited. */
+    public static @Nullable WorkerProbe current() {
+        try {
+            Session session = Session.current();
+            ThreadProbe me = session == null ? null : ThreadProbe.current(session);
+            WorkerProbe worker = me == null ? null : me.worker;
+            return worker == null || worker.thread == null || worker.self() == null ? null : worker;
+        } catch (Throwable fault) {
+            Faults.latest = fault;
+            return null;
+        }
+    }
+
+    synchronized void expect(
+            Session session, RareEvent.WorkerStarted event, @Nullable Submission first, boolean hasFirstTask) {
+        if (first != null) {
+            firstStamp = new Stamp();
+            firstStamp.set(first.stamp);
+            firstSubmission = first;
+            event.ticket = first.stamp.ticket;
+            event.task = Stamp.idOf(event.ticket) - session.idBase;
+            event.parent = Math.max(0, first.parent - session.idBase);
+            event.again = first.again;
+            event.trace = first.stamp.trace;
+        }
+        unannounced = event;
+        knownTo = session;
+        idleSinceMicros = event.micros;
+        setBusy(hasFirstTask);
+    }
+
+    synchronized void announce() {
+        RareEvent.WorkerStarted event = unannounced;
+        if (event != null && knownTo != null) {
+            unannounced = null;
+            pool.post(knownTo, event);
+        }
+    }
+
+    /**
+     * Tells a session that did not see this worker start about it, once. The worker does so before its first report, so
+     * if another thread is earlier, the event is older than all of them.
+     */
+    synchronized void introduce(Session session) {
+        Thread own = thread;
+        if (knownTo != session && own != null) {
+            RareEvent event = new RareEvent.WorkerFound(this, running);
+            if (running) {
+                ThreadProbe.foundWorking(session, own, this);
+            }
+            knownTo = session;
+            unannounced = null;
+            found = true;
+            pool.post(session, event);
+        }
+    }
+
+    /** Called by the creating thread once {@code start} has returned, or has thrown. */
+    public void launched(boolean started) {
+        try {
+            Submission submission = firstSubmission;
+            firstSubmission = null;
+            if (!started) {
+                thread = null;
+                setBusy(false);
+                pool.workers.remove(this);
+                return;
+            }
+            announce();
+            if (submission != null) {
+                submission.stampArrived();
+                submission.decided(Submission.OVER);
+            }
+        } catch (Throwable fault) {
+            Faults.latest = fault;
+        }
+    }
+
+    /** Null between sessions, or if the heap has no room for it. */
+    private @Nullable ThreadProbe self() {
+        ThreadProbe known = self;
+        return known != null && known.session == Session.current() ? known : joinSession();
+    }
+
+    @NotInlined
+    private @Nullable ThreadProbe joinSession() {
+        if (self != null) {
+            self = null;
+            firstStamp = null;
+            forgetTask();
+        }
+        Session session = Session.current();
+        ThreadProbe me = session == null ? null : ThreadProbe.current(session);
+        if (me == null) {
+            return null;
+        }
+        try {
+            introduce(me.session);
+        } catch (OutOfMemoryError full) {
+            return null;
+        }
+        me.worker = this;
+        self = me;
+        return me;
+    }
+
+    /** Between sessions a worker only keeps track of whether it is busy, for the next one to ask. */
+    private void forgetTask() {
+        ticket = 0;
+        startRecorded = false;
+        idleSinceMicros = -1;
+        outcome = Outcome.COMPLETED;
+        failure = null;
+    }
+
+    private void setBusy(boolean value) {
+        if (busy != value) {
+            busy = value;
+            pool.workers.addBusy(value ? 1 : -1);
+        }
+    }
+
+    /**
+     * For a worker that has just run a task: whether it may try {@code poll()} for the next, without {@link #waiting}. It
+     * must then either start what it gets, or wait.
+     */
+    public boolean mayPoll(Object queue) {
+        ThreadProbe me = self;
+        QueueProbe probe = pool.queueProbeIfAny();
+        if (me == null || probe == null || !running || !probe.isOf(queue) || !probe.layout.mayPoll(queue)) {
+            return false;
+        }
+        me.expectTask(true);
+        return true;
+    }
+
+    /** Call before any wait for a task that may block. It ends the previous task, if there is one. */
+    @NotInlined
+    public void waiting() {
+        try {
+            ThreadProbe me = self();
+            if (running) {
+                finish(me, JvmClock.micros());
+            }
+            setBusy(false);
+            if (me != null) {
+                QueueProbe queue = pool.queueProbeIfAny();
+                me.expectTask(queue != null && queue.layout.plain && pool.firstQueue.plain);
+            }
+        } catch (Throwable fault) {
+            Faults.latest = fault;
+        }
+    }
+
+    /** Call before {@code beforeExecute}. It also ends the previous task, if {@link #waiting} has not. */
+    @NotInlined
+    public void taskStarting(Object task) {
+        try {
+            ThreadProbe me = self();
+            long micros = JvmClock.micros();
+            int tag = RecordLayout.STARTED;
+            if (running && startRecorded && outcome == Outcome.COMPLETED && me != null) {
+                tag = RecordLayout.NEXT;
+                completed++;
+                noteRecentRejections(me, micros);
+            } else if (running) {
+                finish(me, micros);
+            }
+            running = true;
+            startRecorded = false;
+            startMicros = micros;
+            setBusy(true);
+            if (FutureTasks.isCancelled(task)) {
+                outcome = Outcome.CANCELLED;
+            }
+            if (me == null) {
+                firstStamp = null;
+                ticket = 0;
+                pool.missRecord(tag, 0);
+            } else {
+                start(me, tag, micros, firstStamp == null ? me.stampOf(pool, task) : takeFirstStamp(firstStamp));
+            }
+        } catch (Throwable fault) {
+            Faults.latest = fault;
+        }
+    }
+
+    private Stamp takeFirstStamp(Stamp stamp) {
+        firstStamp = null;
+        return stamp;
+    }
+
+    private void start(ThreadProbe me, int tag, long micros, Stamp stamp) {
+        ticket = stamp.ticket;
+        timing = stamp.timing;
+        long wait = Stamp.idOf(ticket) == 0 ? -1 : Math.max(0, micros - Stamp.microsOf(timing));
+        long value = RecordLayout.numberAndFlag(wait, Stamp.wasRejected(timing));
+        RecordWriter writer = me.beginWrite();
+        startRecorded = writer != null && writer.started(tag, micros, this, value, stamp, pool.workers.takeNewPeak());
+        stamp.ticket = 0;
+        if (!startRecorded) {
+            pool.missRecord(tag, value);
+        } else if (Stamp.parentSlotOf(timing) != 0 && wait >= CHILD_WAIT_MICROS) {
+            chargeParent(me, micros);
+        }
+    }
+
+    /** If the submitter is still on the same task, that task spent this wait, or the part not yet charged. */
+    @NotInlined
+    private void chargeParent(ThreadProbe me, long micros) {
+        WorkerProbe parent = me.session.parents.get(Stamp.parentSlotOf(timing));
+        if (parent != null && runsChildOf(parent)) {
+            long waited = micros - Math.max(Stamp.microsOf(timing), parent.childWaitUntilMicros);
+            if (waited > 0) {
+                parent.childWaitUntilMicros = micros;
+                record(me, RecordLayout.CHILD_WAIT, micros, Math.min(waited, ThreadBuffer.LARGEST_VALUE), parent.pool);
+            }
+        }
+    }
+
+    /** Whether the task that this worker runs was submitted by the one that {@code parent} runs. */
+    public boolean runsChildOf(WorkerProbe parent) {
+        ThreadProbe theirs = parent.self;
+        return parent != this
+                && running
+                && parent.running
+                && theirs != null
+                && theirs.parentSlot != 0
+                && theirs.parentSlot == Stamp.parentSlotOf(timing)
+                && parent.startMicros <= Stamp.microsOf(timing);
+    }
+
+    private void noteRecentRejections(ThreadProbe me, long micros) {
+        int rejections = pool.workers.takeRecentRejections(micros);
+        if (rejections > 0) {
+            record(me, RecordLayout.FINISHING, micros, rejections, null);
+        }
+    }
+
+    @NotInlined
+    private void finish(@Nullable ThreadProbe me, long micros) {
+        long value = RecordLayout.finish(!startRecorded, outcome);
+        Failure cause = failure;
+        running = false;
+        completed++;
+        idleSinceMicros = micros;
+        if (outcome != Outcome.COMPLETED) {
+            outcome = Outcome.COMPLETED;
+            failure = null;
+        }
+        if (me == null) {
+            pool.missRecord(RecordLayout.FINISHED, value);
+        } else {
+            record(me, RecordLayout.FINISHED, micros, value, cause);
+            noteRecentRejections(me, micros);
+        }
+    }
+
+    @NotInlined
+    private void record(ThreadProbe me, int tag, long micros, long value, @Nullable Object object) {
+        RecordWriter writer = me.beginWrite();
+        if (writer == null || !writer.ofWorker(tag, micros, this, value, object)) {
+            pool.missRecord(tag, value);
+        }
+    }
+
+    /** The id in its stamp, or 0 if it runs no task that we know. */
+    long runningId() {
+        return running ? Stamp.idOf(ticket) : 0;
+    }
+
+    /** Its number as a parent, or 0 if there is none to be had. */
+    int slotIn(ThreadProbe me) {
+        if (me.parentSlot == 0) {
+            me.parentSlot = me.session.parents.add(this);
+        }
+        return me.parentSlot;
+    }
+
+    /** The task, or a hook around it, threw. The task ends here. */
+    public void taskThrew(Throwable thrown) {
+        failWith(Outcome.THREW, thrown);
+        waiting();
+    }
+
+    /** Whether it is inside a rejection handler, which runs other tasks than its own. */
+    public boolean isInHandler() {
+        return self != null && self.submission.isWithinHandler();
+    }
+
+    /** The running task's exception went into its future. */
+    public void futureFailed(Throwable thrown) {
+        if (!isInHandler()) {
+            failWith(Outcome.FAILED_IN_FUTURE, thrown);
+        }
+    }
+
+    /** The running task's future was cancelled while it ran. */
+    public void futureCancelled() {
+        if (running && !isInHandler()) {
+            outcome = Outcome.CANCELLED;
+        }
+    }
+
+    /** Whether the running task is taken to have failed, in a future, with that exception. */
+    public boolean hasFailedWith(Throwable thrown) {
+        return outcome == Outcome.FAILED_IN_FUTURE && failureHash == System.identityHashCode(thrown);
+    }
+
+    /** That failure was of some inner future, and the task has dealt with it. */
+    public void forgetFailure() {
+        outcome = Outcome.COMPLETED;
+        failure = null;
+    }
+
+    private void failWith(Outcome how, Throwable thrown) {
+        try {
+            ThreadProbe me = self();
+            if (running && Session.current() != null) {
+                // Ahead of all that takes memory.
+                outcome = how;
+                failure = thrown instanceof OutOfMemoryError ? Failure.FULL_HEAP : null;
+                failureHash = System.identityHashCode(thrown);
+                failure = Failure.of(thrown, me != null && me.session.keepsMessages);
+            }
+        } catch (Throwable fault) {
+            Faults.latest = fault;
+        }
+    }
+
+    /**
+     * Call when the worker no longer counts, before it terminates the pool or starts its own replacement.
+     *
+     * @param workersLeft or -1 to go by those that have not yet reported their exit
+     */
+    public void exited(ExitReason reason, int workersLeft) {
+        try {
+            waiting();
+            ThreadProbe me = self;
+            thread = null;
+            int listed = pool.workers.remove(this);
+            Session session = Session.current();
+            if (me != null && me.parentSlot != 0) {
+                me.session.parents.remove(me.parentSlot);
+                me.parentSlot = 0;
+            }
+            if (session != null) {
+                long micros = JvmClock.micros();
+                long idleMicros = idleSinceMicros < 0 ? -1 : micros - idleSinceMicros;
+                int left = workersLeft < 0 ? listed : workersLeft;
+                pool.post(
+                        session,
+                        new RareEvent.WorkerExited(micros, this, reason, left, idleMicros, found ? -1 : completed));
+            }
+        } catch (OutOfMemoryError full) {
+            Faults.latest = full;
+            pool.missWorkerExit(reason);
+        } catch (Throwable fault) {
+            Faults.latest = fault;
+        }
+    }
+
+    /** Its thread, or null once it has exited. */
+    public @Nullable Thread thread() {
+        return thread;
+    }
+
+    public boolean isRunning() {
+        return running;
+    }
+
+    /** That of the running task. Its id is 0 if the submission is not known. */
+    public long ticket() {
+        return ticket;
+    }
+
+    /** When the running task started, or when it was found running. */
+    public long startMicros() {
+        return startMicros;
+    }
+
+    /** The name of the running task's type. */
+    public String taskType() {
+        return TaskType.nameOf(Stamp.typeOf(ticket));
+    }
+
+    /** The tasks it has run to their end. */
+    public long completed() {
+        return completed;
+    }
+}

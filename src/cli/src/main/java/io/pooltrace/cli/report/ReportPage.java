@@ -1,0 +1,120 @@
+package io.pooltrace.cli.report;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.util.JsonGeneratorDelegate;
+import io.pooltrace.cli.Io;
+import io.pooltrace.recording.text.Json;
+import io.pooltrace.recording.text.Text;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.StringWriter;
+import java.io.UncheckedIOException;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.Base64;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Puts the styles, scripts and data into one HTML text. The application's text reaches it only inside the data, which
+ * has no {@code <}; and its content security policy lets the browser run nothing but our script, and fetch nothing.
+ */
+final class ReportPage {
+    private static final String UPLOT = "/META-INF/resources/webjars/uplot/1.6.30/";
+    private static final List<String> STYLES = List.of("theme.css", "page.css", "charts.css");
+
+    /** Each may use those before it. */
+    private static final List<String> SCRIPTS = List.of(
+            "data.js",
+            "format.js",
+            "dom.js",
+            "view.js",
+            "plot.js",
+            "charts.js",
+            "marks.js",
+            "lanes.js",
+            "pool.js",
+            "table.js",
+            "findings.js",
+            "main.js");
+
+    private static final int LONGEST_TEXT = 1_000;
+
+    private static final String DATA = "{{data}}";
+
+    /** Made on another thread while the recording is read, since hashing is slow in a JVM that has just started. */
+    private final CompletableFuture<String> frame = CompletableFuture.supplyAsync(ReportPage::frame);
+
+    void write(OutputStream out, Io.JsonBody data) throws IOException {
+        StringWriter text = new StringWriter();
+        try (JsonGenerator json = new VisibleText(Json.generator(text))) {
+            data.write(json);
+        }
+        out.write(frame.join()
+                .replace(DATA, text.toString().replace("<", "\\u003c"))
+                .getBytes(UTF_8));
+    }
+
+    /** All but the data, which goes in last so that nothing in it is taken for a placeholder. */
+    private static String frame() {
+        StringBuilder style = new StringBuilder(resource(UPLOT + "dist/uPlot.min.css"));
+        for (String name : STYLES) {
+            style.append('\n').append(resource(name));
+        }
+        StringBuilder script = new StringBuilder("/* uPlot\n\n")
+                .append(resource(UPLOT + "LICENSE"))
+                .append("*/\n")
+                .append(resource(UPLOT + "dist/uPlot.iife.min.js"))
+                .append("\n(() => {\n'use strict';\n");
+        for (String name : SCRIPTS) {
+            script.append('\n').append(resource(name));
+        }
+        script.append("})();\n");
+        return resource("page.html")
+                .replace("{{style-hash}}", hash(style))
+                .replace("{{script-hash}}", hash(script))
+                .replace("{{style}}", style)
+                .replace("{{script}}", script);
+    }
+
+    /** With line ends as a browser reads them, since that is what it hashes. */
+    private static String resource(String name) {
+        try (InputStream in = Objects.requireNonNull(ReportPage.class.getResourceAsStream(name), name)) {
+            return new String(in.readAllBytes(), UTF_8).replace("\r\n", "\n");
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private static String hash(CharSequence source) {
+        try {
+            byte[] digest = MessageDigest.getInstance("SHA-256")
+                    .digest(source.toString().getBytes(UTF_8));
+            return "sha256-" + Base64.getEncoder().encodeToString(digest);
+        } catch (NoSuchAlgorithmException e) {
+            throw new IllegalStateException("every JVM has SHA-256", e);
+        }
+    }
+
+    /** Writes every string as the other commands show it, with no character that could reorder or hide text. */
+    private static final class VisibleText extends JsonGeneratorDelegate {
+        VisibleText(JsonGenerator json) {
+            super(json);
+        }
+
+        @Override
+        public void writeString(@Nullable String text) throws IOException {
+            if (text == null) {
+                writeNull();
+            } else {
+                super.writeString(
+                        Text.safe(text.length() > LONGEST_TEXT ? text.substring(0, LONGEST_TEXT) + "…" : text));
+            }
+        }
+    }
+}

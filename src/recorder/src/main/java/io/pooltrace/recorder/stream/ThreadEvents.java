@@ -1,0 +1,429 @@
+package io.pooltrace.recorder.stream;
+
+import io.pooltrace.capture.base.NotInlined;
+import io.pooltrace.capture.model.Failure;
+import io.pooltrace.capture.model.Outcome;
+import io.pooltrace.capture.model.RejectReason;
+import io.pooltrace.capture.model.Removal;
+import io.pooltrace.capture.model.Total;
+import io.pooltrace.capture.probe.PoolProbe;
+import io.pooltrace.capture.probe.RecordLayout;
+import io.pooltrace.capture.probe.RecordReader;
+import io.pooltrace.capture.probe.WorkerProbe;
+import io.pooltrace.capture.stamp.TaskType;
+import io.pooltrace.recording.Counter;
+import io.pooltrace.recording.Event;
+import io.pooltrace.recording.Rejection;
+import io.pooltrace.recording.Source;
+import io.pooltrace.recording.Summary;
+import io.pooltrace.recording.Task;
+import org.jspecify.annotations.Nullable;
+
+/** Reads one thread's records, as {@link RecordLayout} draws them, into counts and events. */
+@SuppressWarnings(
+        "NullAway.Init") // A chunk names the thread, the pool, the worker and the policy before it needs them.
+final class ThreadEvents {
+    /** Rejections further apart than this are separate incidents. */
+    private static final long INCIDENT_GAP_MICROS = 600_000_000;
+
+    final RecordReader records;
+
+    /** How many records waited when it was last asked. */
+    long backlog;
+
+    private final Output output;
+    private final Timeline timeline;
+    private final TaskKinds kinds;
+    private final PoolBook book;
+    private final Sources sources;
+
+    /** The pool that it submits to, and the one that it works for. */
+    private final Role submitter = new Role();
+
+    private final Role worker = new Role();
+
+    // What the context records said.
+    private String threadName;
+    private @Nullable WorkerProbe workerProbe;
+    private long parent;
+    private String policy;
+    private int workers;
+    private int busy;
+    private int max;
+
+    /** The last rejection and its record's value. It is used again until something differs. */
+    private @Nullable Rejection rejection;
+
+    private long rejectionValue;
+
+    // The task that it runs. It counts as running from a start to the next finish, but is known only if none was lost.
+    private boolean running;
+    private boolean known;
+    private long task;
+    private int kind;
+    private @Nullable String trace;
+    private long startMicros;
+
+    /** Whether the record in hand is in the totals. */
+    private boolean counted;
+
+    /** This thread acting on one pool. Setting the probe takes no memory, so no context record can fail. */
+    private final class Role {
+        PoolProbe probe;
+        PoolState pool;
+        private @Nullable Source source;
+
+        void set(PoolProbe newProbe) {
+            if (newProbe != probe) {
+                probe = newProbe;
+                source = null;
+            }
+        }
+
+        /** Call before {@link #pool} is used. */
+        @SuppressWarnings("ReferenceEquality")
+        Source source() {
+            Source last = source;
+            return last != null && last.pool() == pool.info ? last : find();
+        }
+
+        @NotInlined
+        private Source find() {
+            pool = book.of(probe, timeline.time(records.micros()));
+            source = sources.of(pool.info, threadName);
+            return source;
+        }
+
+        /** The book may have let go of a pool that is over. */
+        void beginSlice() {
+            source = source == null || pool.closed ? null : source;
+        }
+    }
+
+    ThreadEvents(
+            RecordReader records, Output output, Timeline timeline, TaskKinds kinds, PoolBook book, Sources sources) {
+        this.records = records;
+        this.output = output;
+        this.timeline = timeline;
+        this.kinds = kinds;
+        this.book = book;
+        this.sources = sources;
+    }
+
+    /** Reads no more than so many records. If one fails it counts as lost, and the next call goes on after it. */
+    void read(long untilMicros, long most) {
+        submitter.beginSlice();
+        worker.beginSlice();
+        for (long left = most; left > 0 && records.next(untilMicros); left--) {
+            readRecord();
+        }
+    }
+
+    @NotInlined
+    private void readRecord() {
+        counted = false;
+        try {
+            int tag = records.tag();
+            if (tag == RecordLayout.ENQUEUED) {
+                enqueued();
+            } else if (tag == RecordLayout.NEXT) {
+                completedAndStarted();
+            } else if (tag == RecordLayout.STARTED) {
+                startedAfterWaiting();
+            } else if (tag == RecordLayout.FINISHED) {
+                finished();
+            } else {
+                readOther(tag);
+            }
+        } catch (RuntimeException | Error fault) {
+            loseRecord();
+            throw fault;
+        }
+    }
+
+    /** For when there is no time to read the rest. */
+    void abandon() {
+        while (records.next(Long.MAX_VALUE)) {
+            counted = false;
+            if (records.tag() >= RecordLayout.THREAD) {
+                readContext(records.tag());
+            } else {
+                loseRecord();
+            }
+        }
+    }
+
+    private void loseRecord() {
+        int tag = records.tag();
+        PoolProbe probe = RecordLayout.isOfWorker(tag) ? worker.probe : submitter.probe;
+        known &= !RecordLayout.isOfWorker(tag);
+        if (RecordLayout.eventsIn(tag) > 0 && counted) {
+            probe.addMissed(Total.LOST, RecordLayout.eventsIn(tag));
+        } else if (RecordLayout.eventsIn(tag) > 0) {
+            probe.addMissedRecord(tag, records.value());
+        }
+    }
+
+    /** Ends a task whose finish was lost, if its worker has since gone idle or away. All must have been read. */
+    void heal(long time) {
+        if (running && workerProbe != null && !workerProbe.isRunning() && records.unreadRecords() == 0) {
+            if (!worker.pool.closed) {
+                worker.pool.window();
+                worker.pool.addRunning(-1, time);
+            }
+            running = false;
+            known = false;
+        }
+    }
+
+    @NotInlined
+    private void readOther(int tag) {
+        switch (tag) {
+            case RecordLayout.REJECTED -> rejected();
+            case RecordLayout.REMOVED -> removed();
+            case RecordLayout.HANDLED -> handled();
+            case RecordLayout.BUSY, RecordLayout.FINISHING, RecordLayout.CHILD_WAIT -> readAside(tag);
+            default -> readContext(tag);
+        }
+    }
+
+    private void readContext(int tag) {
+        switch (tag) {
+            case RecordLayout.THREAD -> {
+                known &= !records.takeGap();
+                if (!records.threadName().equals(threadName)) {
+                    threadName = records.threadName();
+                    submitter.source = null;
+                    worker.source = null;
+                }
+            }
+            case RecordLayout.POOL -> submitter.set(records.pool());
+            case RecordLayout.WORKER -> {
+                workerProbe = records.worker();
+                worker.set(workerProbe.pool);
+            }
+            case RecordLayout.PARENT -> parent = records.parentId();
+            default -> {
+                policy = records.policy();
+                workers = records.workers();
+                busy = records.busy();
+                max = (int) records.value();
+                rejection = null;
+            }
+        }
+    }
+
+    private void readAside(int tag) {
+        worker.source();
+        PoolState pool = worker.pool;
+        pool.window();
+        if (tag == RecordLayout.BUSY) {
+            pool.peakBusy = Math.max(pool.peakBusy, (int) records.value());
+        } else if (tag == RecordLayout.FINISHING) {
+            pool.count(Counter.REJECTED_WHILE_FINISHING, records.value());
+        } else {
+            book.of(records.pool(), timeline.time(records.micros()))
+                    .window()
+                    .childStarted(pool.series.id, records.value());
+        }
+    }
+
+    @NotInlined
+    private void enqueued() {
+        Source source = submitter.source();
+        PoolState pool = submitter.pool;
+        long id = records.taskId();
+        int number = kinds.numberOf(records.ticket(), id);
+        int depth = (int) RecordLayout.numberOf(records.value());
+        countSubmission(pool, pool.window().load(number), Counter.ENQUEUED, depth);
+        output.enqueued(timeline.time(records.micros()), source, id, parent, kinds.get(number), records.trace(), depth);
+    }
+
+    private void countSubmission(PoolState pool, OpenWindow.Load load, Counter decision, int depth) {
+        long fresh = RecordLayout.flagOf(records.value()) ? 0 : 1;
+        load.submitted += fresh;
+        pool.count(Counter.SUBMITTED, fresh);
+        pool.count(decision);
+        pool.peakDepth = Math.max(pool.peakDepth, depth);
+        counted = true;
+    }
+
+    @NotInlined
+    private void completedAndStarted() {
+        Source source = worker.source();
+        long time = timeline.time(records.micros());
+        long run = countFinish();
+        output.completed(time, source, task, kinds.get(kind), trace, run);
+        started(source, time);
+    }
+
+    private void startedAfterWaiting() {
+        started(worker.source(), timeline.time(records.micros()));
+    }
+
+    @NotInlined
+    private void started(Source source, long time) {
+        PoolState pool = worker.pool;
+        OpenWindow window = pool.window();
+        if (!running) {
+            running = true;
+            pool.addRunning(1, time);
+            pool.peakBusy = Math.max(pool.peakBusy, 1);
+        }
+        task = records.taskId();
+        kind = kinds.numberOf(records.ticket(), task);
+        setTrace(records.trace());
+        startMicros = records.micros();
+        known = true;
+        long wait = RecordLayout.numberOf(records.value());
+        if (wait < 0) {
+            pool.count(Counter.UNKNOWN_WAITS);
+        } else {
+            window.waited(kind, wait);
+        }
+        if (RecordLayout.flagOf(records.value())) {
+            pool.count(Counter.REQUEUED);
+        }
+        output.started(time, source, task, kinds.get(kind), trace, wait);
+    }
+
+    @SuppressWarnings("ReferenceEquality") // Skipping the store skips the collector's write barrier.
+    private void setTrace(@Nullable String newTrace) {
+        if (trace != newTrace) {
+            trace = newTrace;
+        }
+    }
+
+    /** Gives the run time. If the start was lost, the task becomes unknown. */
+    private long countFinish() {
+        if (!known) {
+            task = Task.NONE;
+            kind = TaskType.UNKNOWN;
+            trace = null;
+        }
+        long run = known ? records.micros() - startMicros : Event.UNKNOWN;
+        worker.pool.window().finished(kind, run);
+        worker.pool.count(Counter.COMPLETED);
+        counted = true;
+        return run;
+    }
+
+    @NotInlined
+    private void finished() {
+        Source source = worker.source();
+        PoolState pool = worker.pool;
+        long time = timeline.time(records.micros());
+        known &= !RecordLayout.startWasLost(records.value());
+        long run = countFinish();
+        if (running || pool.foundRunning > 0) {
+            pool.foundRunning -= running ? 0 : 1;
+            pool.addRunning(-1, time);
+        }
+        running = false;
+        known = false;
+        Outcome outcome = RecordLayout.outcomeOf(records.value());
+        if (outcome == Outcome.COMPLETED) {
+            output.completed(time, source, task, kinds.get(kind), trace, run);
+        } else {
+            endedBadly(time, run, outcome);
+        }
+    }
+
+    @NotInlined
+    private void endedBadly(long time, long run, Outcome outcome) {
+        PoolState pool = worker.pool;
+        pool.count(outcome.isFailure() ? Counter.FAILED : Counter.CANCELLED);
+        pool.window().load(kind).failed += outcome.isFailure() ? 1 : 0;
+        Failure failure = records.failure();
+        output.event(new Event.TaskFinished(
+                time,
+                pool.info,
+                threadName,
+                new Task(task, Task.NONE, kinds.get(kind), trace),
+                run,
+                outcome,
+                failure == null ? null : failure.exception(),
+                failure == null ? null : failure.message()));
+    }
+
+    @NotInlined
+    private void rejected() {
+        long time = timeline.time(records.micros());
+        submitter.source();
+        PoolState pool = submitter.pool;
+        if (!pool.series.own) {
+            book.singleOut(pool, time);
+        }
+        Source source = submitter.source();
+        Rejection state = rejectionOf(records.value());
+        long id = records.taskId();
+        int number = kinds.numberOf(records.ticket(), id);
+        OpenWindow.Load load = pool.window().load(number);
+        load.rejected++;
+        countSubmission(pool, load, Counter.REJECTED, state.depth());
+        pool.countRejection(state, RecordLayout.rejectsFuture(records.value()));
+        SeriesState series = pool.series;
+        if (state.reason() != RejectReason.SHUT_DOWN) {
+            if (time - series.lastRejection > INCIDENT_GAP_MICROS) {
+                output.incident(time);
+            }
+            series.lastRejection = time;
+        } else if (series.own && !series.rejectedAfterShutdown) {
+            // Who still submits, and since when, must outlive the detail.
+            series.rejectedAfterShutdown = true;
+            Task first = new Task(id, parent, kinds.get(number), null);
+            output.summary(new Summary.Milestone(new Event.TaskRejected(time, pool.info, threadName, first, state)));
+        }
+        output.rejected(time, source, id, parent, kinds.get(number), records.trace(), state);
+    }
+
+    private Rejection rejectionOf(long value) {
+        if (rejection == null || value != rejectionValue) {
+            rejection = new Rejection(
+                    RecordLayout.reasonOf(value),
+                    RecordLayout.fateOf(value),
+                    PoolNames.ofPolicy(policy),
+                    workers,
+                    busy,
+                    max,
+                    RecordLayout.depthOfRejection(value));
+            rejectionValue = value;
+        }
+        return rejection;
+    }
+
+    private void handled() {
+        submitter.source();
+        PoolState pool = submitter.pool;
+        OpenWindow window = pool.window();
+        if (RecordLayout.flagOf(records.value())) {
+            window.ranOnCaller(
+                    threadName,
+                    running ? worker.pool.series.id : 0,
+                    Math.max(0, RecordLayout.numberOf(records.value())));
+            pool.count(Counter.RAN_ON_CALLER);
+        } else {
+            pool.count(Counter.HANDED_OVER);
+        }
+    }
+
+    private void removed() {
+        Source source = submitter.source();
+        PoolState pool = submitter.pool;
+        Removal removal = RecordLayout.removalOf(records.value());
+        pool.window();
+        if (removal == Removal.DISCARDED) {
+            pool.countDiscard(RecordLayout.removesFuture(records.value()));
+        } else {
+            pool.count(removal == Removal.DRAINED ? Counter.DRAINED : Counter.REMOVED);
+        }
+        long id = records.taskId();
+        output.removed(
+                timeline.time(records.micros()),
+                source,
+                id,
+                kinds.get(kinds.numberOf(records.ticket(), id)),
+                records.trace(),
+                removal);
+    }
+}

@@ -1,0 +1,74 @@
+package io.pooltrace.recorder.stream;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.pooltrace.capture.model.Total;
+import io.pooltrace.pool.TracedPool;
+import io.pooltrace.recording.Counter;
+import io.pooltrace.recording.Counts;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.SynchronousQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.Test;
+
+/** One line of the application builds more pools than get a series each. */
+class ManyPoolsTest extends StreamTest {
+    private static final int POOLS = 300;
+
+    @Test
+    void rejectionsArePutDownToThePoolThatMadeThem() throws Exception {
+        open(1 << 20, 1, 1, new SynchronousQueue<>(), new ThreadPoolExecutor.DiscardPolicy());
+        List<ThreadPoolExecutor> later = new ArrayList<>();
+        for (int id = 2; id <= POOLS; id++) {
+            later.add(new TracedPool(
+                    1, 1, 1, TimeUnit.MINUTES, new SynchronousQueue<>(), new ThreadPoolExecutor.DiscardPolicy()));
+        }
+        ThreadPoolExecutor last = later.get(later.size() - 1);
+        last.execute(blocked);
+        read();
+        stream.report();
+        last.execute(NOTHING);
+        later.forEach(ThreadPoolExecutor::shutdown);
+        gate.release();
+        assertThat(last.awaitTermination(1, TimeUnit.MINUTES)).isTrue();
+        finish();
+
+        assertThat(output.statuses())
+                .filteredOn(status -> status.totals().get(Counter.SUBMITTED) > 0)
+                .singleElement()
+                .satisfies(status -> {
+                    assertThat(status.pool().id()).isEqualTo(POOLS);
+                    assertThat(status.totals().get(Counter.SUBMITTED)).isEqualTo(2);
+                    assertThat(status.totals().get(Counter.REJECTED)).isEqualTo(1);
+                });
+        for (Counter counter : List.of(Counter.POOLS_CREATED, Counter.POOLS_SHUT_DOWN)) {
+            assertThat(output.statuses().stream()
+                            .mapToLong(status -> status.totals().get(counter))
+                            .sum())
+                    .isEqualTo(POOLS);
+        }
+        assertThat(output.statuses()).hasSizeLessThan(POOLS - 30).allMatch(status -> status.live() == 0);
+    }
+
+    @Test
+    void aPoolThatIsOverKeepsItsIdWhenItRejects() throws Exception {
+        open(1 << 20, 1, 1, new SynchronousQueue<>(), new ThreadPoolExecutor.DiscardPolicy());
+        pool.shutdown();
+        read();
+        pool.execute(NOTHING);
+        Counts totals = finish();
+
+        assertThat(output.events).map(event -> event.pool().id()).containsOnly(1);
+        assertThat(totals.get(Counter.REJECTED_AFTER_SHUTDOWN)).isEqualTo(1);
+        assertThat(totals.get(Counter.POOLS_CREATED)).isEqualTo(1);
+    }
+
+    @Test
+    void theExactTotalsAreTheFirstCounters() {
+        for (Total total : Total.values()) {
+            assertThat(Counter.values()[total.ordinal()].name()).isEqualTo(total.name());
+        }
+    }
+}
