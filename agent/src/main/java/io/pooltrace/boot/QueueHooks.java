@@ -46,7 +46,7 @@ public final class QueueHooks {
 
     @Hook
     public static void slotLeaving(Object[] items, int index, @Nullable Object stamps) {
-        ThreadProbe thread = stamps == null ? null : ThreadProbe.currentIfAny();
+        ThreadProbe thread = stamps == null ? null : ThreadProbe.ofTaker();
         if (thread != null) {
             thread.took(items[index], (ArrayStamps) Objects.requireNonNull(stamps), index);
         }

@@ -41,7 +41,7 @@ public final class StampedNode extends NodeStub {
     @Hook
     public static void nodeLeaving(Object node) {
         if (node instanceof StampedNode stamped && stamped.item != null) {
-            ThreadProbe thread = ThreadProbe.currentIfAny();
+            ThreadProbe thread = ThreadProbe.ofTaker();
             if (thread != null) {
                 thread.took(stamped.item, stamped.ticket, stamped.timing, stamped.trace);
             }

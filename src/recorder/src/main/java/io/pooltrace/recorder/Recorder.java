@@ -210,6 +210,9 @@ public final class Recorder implements Runnable {
 
         // Early enough for a stalled disk or log to be named before the JVM halts.
         outputs.close(stream.time(), deadlineNanoTime - CLOSE_NANOS / 4);
+        if (how == Summary.Ending.DETACHED) {
+            stream.release();
+        }
     }
 
     private void cycle(EventStream stream, Outputs outputs) {

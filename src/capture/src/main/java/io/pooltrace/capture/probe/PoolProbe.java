@@ -16,7 +16,6 @@ import io.pooltrace.capture.model.Trait;
 import io.pooltrace.capture.stamp.QueueLayout;
 import io.pooltrace.capture.stamp.QueueProbe;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicLongArray;
 import org.jspecify.annotations.Nullable;
 
 /** What a pool reports its life to. It refers to its pool weakly, and stays small until the pool is used. */
@@ -46,8 +45,8 @@ public final class PoolProbe extends IdentityTable.Entry<Object> {
     int sampleMask;
     int sampleAllowance = FIRST_SAMPLES;
 
-    /** By {@link Total}: what happened and has no record. The recorder takes it away. */
-    private final AtomicLongArray missed = new AtomicLongArray(TOTALS.length);
+    /** By {@link Total}: what happened and has no record. Guarded by its own monitor. */
+    private final long[] missed = new long[TOTALS.length];
 
     /** Made at the pool's first use in a session. */
     private volatile @Nullable QueueProbe queue;
@@ -402,7 +401,9 @@ public final class PoolProbe extends IdentityTable.Entry<Object> {
     public void addMissed(Total total, long count) {
         Session session = Session.current();
         if (count > 0) {
-            missed.addAndGet(total.ordinal(), count);
+            synchronized (missed) {
+                missed[total.ordinal()] += count;
+            }
             if (session != null) {
                 session.noteMissed();
             }
@@ -435,11 +436,17 @@ public final class PoolProbe extends IdentityTable.Entry<Object> {
     }
 
     public boolean hasMissed() {
-        return missed.get(Total.LOST.ordinal()) + missed.get(Total.SUBMITTED.ordinal()) > 0;
+        synchronized (missed) {
+            return missed[Total.LOST.ordinal()] + missed[Total.SUBMITTED.ordinal()] > 0;
+        }
     }
 
     public long takeMissed(Total total) {
-        return missed.getAndSet(total.ordinal(), 0);
+        synchronized (missed) {
+            long count = missed[total.ordinal()];
+            missed[total.ordinal()] = 0;
+            return count;
+        }
     }
 
     public PoolSettings settings() {

@@ -1,21 +1,20 @@
 package io.pooltrace.capture.probe;
 
-import java.util.concurrent.atomic.AtomicIntegerArray;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /** Virtual threads are too many to have a buffer each, so those that are not workers borrow one for each write. */
 final class SharedWriters {
-    private static final int COUNT = 64;
+    /** A bit for each that is borrowed. Taking and returning it also publishes the writer and all that it has written. */
+    private final AtomicLong borrowed = new AtomicLong();
 
-    /** 1 while borrowed. Taking and returning the flag also publishes the writer and all that it has written. */
-    private final AtomicIntegerArray borrowed = new AtomicIntegerArray(COUNT);
-
-    private final @Nullable RecordWriter[] writers = new RecordWriter[COUNT];
+    private final @Nullable RecordWriter[] writers = new RecordWriter[Long.SIZE];
 
     /** The number of the writer, or -1 if all are in use. */
     int borrow() {
-        for (int number = 0; number < COUNT; number++) {
-            if (borrowed.get(number) == 0 && borrowed.compareAndSet(number, 0, 1)) {
+        for (long taken = borrowed.get(); taken != -1; taken = borrowed.get()) {
+            int number = Long.numberOfTrailingZeros(~taken);
+            if (borrowed.compareAndSet(taken, taken | 1L << number)) {
                 return number;
             }
         }
@@ -32,6 +31,6 @@ final class SharedWriters {
     }
 
     void giveBack(int number) {
-        borrowed.set(number, 0);
+        borrowed.addAndGet(-(1L << number));
     }
 }

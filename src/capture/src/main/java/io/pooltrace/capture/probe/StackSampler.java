@@ -22,7 +22,7 @@ public final class StackSampler {
 
     /** If so, it has posted the stack. */
     boolean samples(Session session, PoolProbe pool, TaskType type, long id) {
-        boolean chosen = pool.sampleAllowance > 0 && ((id * GOLDEN_RATIO >>> Integer.SIZE) & pool.sampleMask) == 0;
+        boolean chosen = pool.sampleAllowance > 0 && (((id * GOLDEN_RATIO) >>> Integer.SIZE) & pool.sampleMask) == 0;
         return (chosen || type.samplesOwed > 0) && take(session, pool, type, id);
     }
 

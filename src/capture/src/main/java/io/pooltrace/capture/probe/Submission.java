@@ -170,6 +170,8 @@ public final class Submission {
     /** The task is not in the queue. Returns false if its stamp has left with it all the same. */
     boolean recallStamp(Object task) {
         boolean unused = !claimed;
+        // A linked queue makes its node before it knows that there is room.
+        claimed = false;
         // A subclass that refuses an offer may yet be forced to take the task, as Tomcat's is.
         claim = claim == SAME_HASH && state == UNDECIDED ? SAME_HASH : NONE;
         QueueProbe queue = put ? pool.queueProbe(thread.session) : null;

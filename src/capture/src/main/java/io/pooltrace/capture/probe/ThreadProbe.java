@@ -76,6 +76,12 @@ public final class ThreadProbe extends IdentityTable.Entry<Thread> {
         return probe != null && probe.session == Session.current() ? probe : null;
     }
 
+    /** For a thread that takes a task with a stamp. A worker that was asleep at an attach has reported nothing yet. */
+    public static @Nullable ThreadProbe ofTaker() {
+        Session session = Session.current();
+        return session == null ? null : current(session);
+    }
+
     @NotInlined
     private static ThreadProbe register(Session session) {
         Thread thread = Thread.currentThread();

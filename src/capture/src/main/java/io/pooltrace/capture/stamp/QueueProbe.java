@@ -59,7 +59,7 @@ public final class QueueProbe extends IdentityTable.Entry<Object> {
             return null;
         }
         // Two pools can share a queue.
-        synchronized (ArrayStamps.class) {
+        synchronized (QueueProbe.class) {
             if (JdkAccess.get().reference(queue, offset) instanceof ArrayStamps known) {
                 return known;
             }

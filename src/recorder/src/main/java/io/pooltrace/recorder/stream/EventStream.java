@@ -183,6 +183,15 @@ public final class EventStream {
         book.stop();
     }
 
+    /** For a JVM that lives on. Its threads keep their session until the next one, so that must hold next to nothing. */
+    public void release() {
+        session.signal.readBy(null);
+        slices.closeAll();
+        // The first keeps the pages that were needed lately.
+        session.trim();
+        session.trim();
+    }
+
     /** Puts a rare event in both the detail and the summaries. */
     public void announce(Event event) {
         output.event(event);

@@ -184,6 +184,12 @@ final class SliceReader {
         }
     }
 
+    void closeAll() {
+        for (ThreadEvents thread : threads) {
+            thread.records.close();
+        }
+    }
+
     boolean hasRareEvents() {
         return nextRare < rare.size() || session.rareEvents.peek() != null;
     }

@@ -12,7 +12,7 @@ final class Sources {
 
     @SuppressWarnings("ReferenceEquality")
     Source of(PoolInfo pool, String thread) {
-        int slot = (thread.hashCode() * 0x9E3779B9 >>> 16) + pool.id() & (SLOTS - 1);
+        int slot = (((thread.hashCode() * 0x9E3779B9) >>> 16) + pool.id()) & (SLOTS - 1);
         Source known = recent[slot];
         if (known == null || known.pool() != pool || !known.thread().equals(thread)) {
             known = new Source(pool, thread);

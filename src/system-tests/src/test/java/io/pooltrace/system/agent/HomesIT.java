@@ -137,8 +137,7 @@ class HomesIT extends AgentTest {
 
         assertThat(run.value("workers")).isEqualTo("2/2");
         List<JsonNode> pools = pools();
-        assertThat(whyInPlace(only(pools, "name", "eager"))).contains("reflects into");
-        assertFields(only(pools, "name", "eager"), "completed=1");
+        assertFields(only(pools, "name", "eager"), SUBSTITUTED, "completed=1", "peakWorkers=2");
         assertFields(only(pools, "name", "plain"), SUBSTITUTED);
     }
 }

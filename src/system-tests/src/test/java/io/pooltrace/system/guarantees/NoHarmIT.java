@@ -49,8 +49,7 @@ class NoHarmIT extends SystemTest {
         assertThat(Json.column(events("--event", "core-thread-created"), "thread"))
                 .singleElement()
                 .asString()
-                .hasSize(256)
-                .startsWith(WordyThread.name(0).substring(0, 250));
+                .isEqualTo(WordyThread.name(0).substring(0, 256) + "...");
     }
 
     @InBothModes
