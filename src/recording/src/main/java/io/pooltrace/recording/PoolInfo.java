@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param id counts from 1 in a run
  * @param series the key of its totals and windows. That is its own id, except that the later pools of a site that
- *     builds very many share the id of the first among them.
+ *     builds very many share one.
  * @param site the application frame that built it, as {@code com.shop.Orders.start(Orders.java:41)}
  * @param inPlaceReason why it is traced in place, or null if it is substituted
  * @param queueCapacity 0 for a hand-off queue, {@link #UNBOUNDED}, or {@link Event#UNKNOWN}

@@ -96,7 +96,7 @@ final class PoolBook {
         boolean renamed = !pool.named && pool.probe.firstWorkerName() != null;
         String name = renamed ? directory.nameOf(pool.probe) : pool.info.name();
         if (renamed && !pool.series.own) {
-            moveTo(pool, directory.groupOf(pool.probe, time));
+            moveTo(pool, directory.forLater(pool.probe, pool.id, time));
         }
         pool.named |= renamed;
         Object executor = pool.probe.get();

@@ -6,24 +6,28 @@ import io.pooltrace.capture.probe.Session;
 import io.pooltrace.capture.stamp.QueueLayout;
 import io.pooltrace.recording.PoolInfo;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Decides which series a pool is counted in, and what both are called. A site's first pools have one each. Its later
- * ones share by name, until one rejects a task: that must never be put down to another pool.
+ * ones share by name, apart from the first of each name and any that rejects a task, which must never be put down to
+ * another pool.
  */
 final class SeriesDirectory {
     private static final int OWN_A_SITE = 256;
     private static final int MOST_OWN = 2048;
-    private static final int MOST_WITH_NAMED_GROUPS = MOST_OWN + 512;
-    private static final int MOST_WITH_REJECTING = MOST_WITH_NAMED_GROUPS + 512;
+    private static final int MOST_WITH_NAMES = MOST_OWN + 512;
+    private static final int MOST_WITH_REJECTING = MOST_WITH_NAMES + 512;
     private static final int MOST_SITES = 2000;
 
     private final PoolBook book;
     private final Session session;
     private final KnownPools known;
     private final Map<String, Integer> poolsBySite = new HashMap<>();
+    private final Set<String> laterNames = new HashSet<>();
     private final Map<String, SeriesState> groups = new HashMap<>();
     private final Map<String, String> siteByName = new HashMap<>();
 
@@ -39,6 +43,14 @@ final class SeriesDirectory {
         poolsBySite.put(site, Math.min(OWN_A_SITE, earlier + 1));
         return earlier < OWN_A_SITE && known.series.size() < MOST_OWN
                 ? add(pool, id, nameOf(pool), time, true)
+                : forLater(pool, id, time);
+    }
+
+    /** For a pool past its site's first ones, at first and again once it has a name. */
+    SeriesState forLater(PoolProbe pool, int id, long time) {
+        String name = PoolNames.fromThread(pool.firstWorkerName());
+        return name != null && known.series.size() < MOST_WITH_NAMES && laterNames.add(siteOf(pool) + name)
+                ? add(pool, id, name, time, true)
                 : groupOf(pool, time);
     }
 
@@ -53,7 +65,7 @@ final class SeriesDirectory {
         String site = siteOf(pool);
         poolsBySite.putIfAbsent(site, 0);
         String name = nameOf(pool);
-        if (known.series.size() >= MOST_WITH_NAMED_GROUPS && !groups.containsKey(site + name)) {
+        if (known.series.size() >= MOST_WITH_NAMES && !groups.containsKey(site + name)) {
             name = site.isEmpty() ? "others" : nameOfSite(pool);
         }
         SeriesState group = groups.get(site + name);
