@@ -8,8 +8,10 @@ public class BufferReader {
     /** A thread that has written nothing for this long gives up its page. */
     static final long IDLE_MICROS = 1_000_000;
 
-    /** Between closing a chunk and dropping its page. Readings and not time, which also passes in a paused JVM. */
+    // Both must pass between closing a chunk and dropping its page. Time alone also passes in a paused JVM, and
+    // readings alone follow each other within milliseconds while other threads are busy.
     static final int READINGS_OF_GRACE = 5;
+    private static final long GRACE_MICROS = 1_000_000;
 
     private final ThreadBuffer buffer;
     private Chunk chunk;
@@ -21,6 +23,7 @@ public class BufferReader {
     private int read;
     private int published;
     private int readingsSinceClosed;
+    private long closedMicros;
 
     /** Whether the supply has this chunk's page back, or never lent it one. */
     private boolean settled = true;
@@ -157,7 +160,10 @@ public class BufferReader {
             return;
         }
         chunk.limit = 0;
-        if (++readingsSinceClosed > READINGS_OF_GRACE) {
+        if (readingsSinceClosed++ == 0) {
+            closedMicros = nowMicros;
+        }
+        if (readingsSinceClosed > READINGS_OF_GRACE && nowMicros - closedMicros >= GRACE_MICROS) {
             close();
         }
     }

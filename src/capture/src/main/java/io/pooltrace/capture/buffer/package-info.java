@@ -10,8 +10,8 @@
  *   <li>The writer leaves a chunk by linking the next, and never writes to it again. So the reader loads the link
  *       before the count: a count read after a link is final, and only then may the page go to another thread.
  *   <li>An idle thread would keep its page for ever. The reader first closes the chunk, so that the next write begins
- *       another, and drops the page many readings later. A write in progress is thus over long before; and since such
- *       a page is not used again, not even a later one could spoil another thread's records.
+ *       another, and drops the page a second and several readings later. A write in progress is over long before; and
+ *       since such a page is not used again, not even a later one could spoil another thread's records.
  *   <li>When the reader is far behind, a writer holds its full pages only softly, so that the JVM drops our events
  *       before it fails the application with an {@code OutOfMemoryError}. It counts their events first.
  * </ul>
