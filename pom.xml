@@ -19,6 +19,7 @@
   <!-- A module uses only modules above it. -->
   <modules>
     <module>src/capture</module>
+    <module>src/stress</module>
     <module>src/pool</module>
     <module>src/recording</module>
     <module>src/analysis</module>
