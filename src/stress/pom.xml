@@ -15,7 +15,7 @@
 
   <properties>
     <jcstress.version>0.16</jcstress.version>
-    <!-- With -Dstress.seconds=N each race runs for about that long, under several of the JVM's compilers. -->
+    <!-- With -Dstress.seconds=N each race is sampled for about that long, shared among the compilers of the JVM. -->
     <stress.seconds>0</stress.seconds>
   </properties>
 

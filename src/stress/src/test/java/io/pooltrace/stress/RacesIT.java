@@ -22,7 +22,8 @@ class RacesIT {
     void everyRaceRunsAndNoneHasAForbiddenResult() throws Exception {
         int seconds = Integer.getInteger("stress.seconds", 0);
         String length = seconds == 0 ? SHORT : "-iters 1 -time " + 1000L * seconds / KINDS_OF_JVM;
-        Options options = new Options(("-c 2 -f 1 -fsm 1 -sc false -af NONE -pth false " + length).split(" "));
+        Options options =
+                new Options(("-c 2 -f 1 -fsm 1 -sc false -af NONE -pth false -strideCount 10 " + length).split(" "));
         assertThat(options.parse()).isTrue();
 
         // It throws on a forbidden result or an error, but is content when nothing could run.
