@@ -24,7 +24,9 @@ class RacesIT {
         String length = seconds == 0 ? SHORT : "-iters 1 -time " + 1000L * seconds / KINDS_OF_JVM;
         Options options =
                 new Options(("-c 2 -f 1 -fsm 1 -sc false -af NONE -pth false -strideCount 10 " + length).split(" "));
-        assertThat(options.parse()).isTrue();
+        assertThat(options.parse())
+                .as("jcstress accepts its options, which need two cores")
+                .isTrue();
 
         // It throws on a forbidden result or an error, but is content when nothing could run.
         new JCStress(options).run();
