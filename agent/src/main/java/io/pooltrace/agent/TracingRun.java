@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 /** One session and its recorder. The recorder is started by a thread of our own at the first event, if one ever comes. */
 final class TracingRun implements Runnable {
     private static final long STARTER_WAIT_NANOS = 2_000_000_000;
+    private static final long HEAD_START_NANOS = 10_000_000;
 
     final Options options;
 
@@ -54,6 +55,10 @@ final class TracingRun implements Runnable {
             LockSupport.park(this);
             // Some applications interrupt every thread, and park does not wait while the flag is set.
             Thread.interrupted();
+        }
+        if (!eager && !starter.isFinishing()) {
+            // The recorder has many classes to load, and would compete with the pool's first task for a processor.
+            LockSupport.parkNanos(HEAD_START_NANOS);
         }
         try {
             if (eager || !session.signal.isQuiet()) {

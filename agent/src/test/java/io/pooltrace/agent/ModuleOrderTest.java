@@ -65,6 +65,7 @@ class ModuleOrderTest {
                         "io.pooltrace.pool..",
                         "java.lang",
                         "java.lang.annotation",
+                        "java.lang.invoke",
                         "java.lang.ref",
                         "java.lang.reflect",
                         "java.util",

@@ -132,15 +132,16 @@ public final class Packer {
     }
 
     private void addArchive() {
-        List<Map.Entry<String, byte[]>> files = new ArrayList<>(hidden.entrySet());
-        files.sort(Comparator.comparingInt(file -> file.getKey().hashCode()));
-        ByteBuffer index = ByteBuffer.allocate(files.size() * Archive.ROW_BYTES);
+        List<int[]> rows = new ArrayList<>();
         ByteArrayOutputStream content = new ByteArrayOutputStream();
-        for (Map.Entry<String, byte[]> file : files) {
-            content.writeBytes(Archive.label(file.getKey()));
-            index.putInt(file.getKey().hashCode()).putInt(content.size()).putInt(file.getValue().length);
-            content.writeBytes(file.getValue());
-        }
+        hidden.forEach((name, file) -> {
+            content.writeBytes(Archive.label(name));
+            rows.add(new int[] {name.hashCode(), content.size(), file.length});
+            content.writeBytes(file);
+        });
+        rows.sort(Comparator.comparingInt(row -> row[0]));
+        ByteBuffer index = ByteBuffer.allocate(rows.size() * Archive.ROW_BYTES);
+        rows.forEach(row -> index.putInt(row[0]).putInt(row[1]).putInt(row[2]));
         open.put(Archive.INDEX, index.array());
         open.put(Archive.CONTENT, content.toByteArray());
     }

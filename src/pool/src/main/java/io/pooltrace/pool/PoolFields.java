@@ -32,6 +32,7 @@ final class PoolFields {
     private static final long LARGEST_SIZE = JDK.offset(ThreadPoolExecutor.class, "largestPoolSize");
     private static final long COMPLETED = JDK.offset(ThreadPoolExecutor.class, "completedTaskCount");
     private static final long CORE_SIZE = JDK.offset(ThreadPoolExecutor.class, "corePoolSize");
+    private static final long KEEP_ALIVE = JDK.offset(ThreadPoolExecutor.class, "keepAliveTime");
     private static final long WORKER_POOL = JDK.offset(WORKER, "this$0");
     private static final long WORKER_THREAD = JDK.offset(WORKER, "thread");
     private static final long WORKER_FIRST_TASK = JDK.offset(WORKER, "firstTask");
@@ -40,7 +41,7 @@ final class PoolFields {
 
     /** Nothing else here may be used unless this is true. */
     static final boolean ALL_PRESENT = AbstractQueuedSynchronizer.class.isAssignableFrom(WORKER)
-            && present(CTL, MAIN_LOCK, TERMINATION, WORKERS, LARGEST_SIZE, COMPLETED, CORE_SIZE)
+            && present(CTL, MAIN_LOCK, TERMINATION, WORKERS, LARGEST_SIZE, COMPLETED, CORE_SIZE, KEEP_ALIVE)
             && present(WORKER_POOL, WORKER_THREAD, WORKER_FIRST_TASK, WORKER_COMPLETED, WORKER_STATE);
 
     private PoolFields() {}
@@ -84,6 +85,11 @@ final class PoolFields {
     @SuppressWarnings("unchecked")
     static Set<AbstractQueuedSynchronizer> workers(ThreadPoolExecutor pool) {
         return (Set<AbstractQueuedSynchronizer>) read(pool, WORKERS);
+    }
+
+    /** The getter would initialise {@code java.time} for its unit. The caller has just read the run state, which orders this. */
+    static long keepAliveNanos(ThreadPoolExecutor pool) {
+        return JDK.longAt(pool, KEEP_ALIVE);
     }
 
     static void setCoreSize(ThreadPoolExecutor pool, int size) {

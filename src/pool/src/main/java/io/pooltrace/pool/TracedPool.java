@@ -332,7 +332,7 @@ public class TracedPool extends ThreadPoolExecutor {
     }
 
     long stockKeepAliveNanos() {
-        return super.getKeepAliveTime(TimeUnit.NANOSECONDS);
+        return PoolFields.keepAliveNanos(this);
     }
 
     boolean stockCoreTimesOut() {

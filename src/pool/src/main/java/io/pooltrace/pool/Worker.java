@@ -1,5 +1,6 @@
 package io.pooltrace.pool;
 
+import io.pooltrace.capture.base.NotInlined;
 import io.pooltrace.capture.model.ExitReason;
 import io.pooltrace.capture.probe.WorkerProbe;
 import java.util.concurrent.BlockingQueue;
@@ -97,6 +98,7 @@ final class Worker implements Runnable {
     }
 
     /** The task that a busy worker can go straight on to, if there is one. */
+    @NotInlined
     private @Nullable Runnable readyTask() {
         Runnable first = firstTask;
         if (first != null) {
@@ -109,6 +111,7 @@ final class Worker implements Runnable {
         return wanted && busy && probe != null && probe.mayPoll(queue) ? queue.poll() : null;
     }
 
+    @NotInlined
     private void becomeIdle() {
         if (probe != null) {
             probe.waiting();
@@ -120,6 +123,7 @@ final class Worker implements Runnable {
     }
 
     /** With the heap full, queueing for the lock can fail as in {@link Workers#lock}, and the task in hand be lost. */
+    @NotInlined
     private void becomeBusy() {
         while (!busy) {
             try {
@@ -132,6 +136,7 @@ final class Worker implements Runnable {
     }
 
     /** Blocks until there is a task, or gives null once this worker has been removed from the pool. */
+    @NotInlined
     private @Nullable Runnable awaitTask() {
         boolean timedOut = false;
         while (true) {

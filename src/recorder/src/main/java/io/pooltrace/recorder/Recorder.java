@@ -20,14 +20,17 @@ import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
-/** The thread that drains one session: ten times a second, sooner when buffers fill, and hardly at all when idle. */
+/** The thread that drains one session: six times a second, sooner when buffers fill, and hardly at all when idle. */
 public final class Recorder implements Runnable {
     /** A change of settings made on a thread of this name is recorded as the tune command's. */
     public static final String TUNE_THREAD = "pooltrace-tune";
 
-    private static final long FLUSH_MICROS = 100_000;
+    /** As seldom as writing within 200 ms allows: at a low rate, waking three threads is most of what we cost. */
+    private static final long FLUSH_MICROS = 166_667;
+
     private static final long TICK_MICROS = 1_000_000;
     private static final long STOP_NANOS = 1_900_000_000;
+    private static final long CONSOLE_NANOS = 50_000_000;
     private static final long OPEN_SECONDS = 20;
 
     /** The part of {@link #STOP_NANOS} that is kept for writing totals and closing files. */
@@ -112,7 +115,7 @@ public final class Recorder implements Runnable {
         } else {
             reportFault();
         }
-        Console.drain(deadline + FLUSH_MICROS * 1000 / 2);
+        Console.drain(deadline + CONSOLE_NANOS);
     }
 
     @Override
@@ -222,8 +225,10 @@ public final class Recorder implements Runnable {
             return;
         }
         // In step with the windows, so that each closes soon after its end.
-        long windowDue = Math.min(stream.windowEndMicros(), now + TICK_MICROS) + HOLD_BACK_MICROS;
-        nextFlushMicros = now + FLUSH_MICROS / 2 + Math.floorMod(windowDue - now - FLUSH_MICROS / 2, FLUSH_MICROS);
+        long windowEnd = stream.windowEndMicros();
+        nextFlushMicros = now
+                + FLUSH_MICROS
+                - (windowEnd == Long.MAX_VALUE ? 0 : Math.floorMod(now - HOLD_BACK_MICROS - windowEnd, FLUSH_MICROS));
         stream.lostLater(outputs.recording.takeLost());
         stream.report();
         outputs.watchdog.deliver(stream, outputs);

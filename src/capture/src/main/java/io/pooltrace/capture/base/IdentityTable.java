@@ -1,9 +1,9 @@
 package io.pooltrace.capture.base;
 
+import java.lang.invoke.VarHandle;
 import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicReferenceArray;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,16 +31,16 @@ public final class IdentityTable<E extends IdentityTable.Entry<?>> {
         }
     }
 
-    /** Written under this table's monitor. Its own slots are atomic, and so publish their entries. */
-    private volatile AtomicReferenceArray<@Nullable E> slots = new AtomicReferenceArray<>(LEAST_SLOTS);
+    /** Written under this table's monitor. A fence before each store to a slot publishes the entry. */
+    private volatile @Nullable E[] slots = newSlots(LEAST_SLOTS);
 
     private int filled;
 
     public @Nullable E find(Object key) {
-        AtomicReferenceArray<@Nullable E> table = slots;
-        int mask = table.length() - 1;
+        @Nullable E[] table = slots;
+        int mask = table.length - 1;
         for (int index = System.identityHashCode(key) & mask; ; index = (index + 1) & mask) {
-            E entry = table.get(index);
+            E entry = table[index];
             if (entry == null || entry.isOf(key)) {
                 return entry;
             }
@@ -53,7 +53,7 @@ public final class IdentityTable<E extends IdentityTable.Entry<?>> {
         if (known != null) {
             return known;
         }
-        if (2 * (filled + 1) > slots.length()) {
+        if (2 * (filled + 1) > slots.length) {
             compact();
         }
         filled++;
@@ -63,10 +63,10 @@ public final class IdentityTable<E extends IdentityTable.Entry<?>> {
 
     /** The entries whose objects are alive. */
     public List<E> all() {
-        AtomicReferenceArray<@Nullable E> table = slots;
+        @Nullable E[] table = slots;
         List<E> all = new ArrayList<>();
-        for (int index = 0; index < table.length(); index++) {
-            E entry = table.get(index);
+        for (int index = 0; index < table.length; index++) {
+            E entry = table[index];
             if (entry != null && !entry.isOf(null)) {
                 all.add(entry);
             }
@@ -76,15 +76,14 @@ public final class IdentityTable<E extends IdentityTable.Entry<?>> {
 
     /** Lets go of dead entries now, if they are most of the table. For when additions may have ceased. */
     public void trim() {
-        if (slots.length() > LEAST_SLOTS && 16L * all().size() < slots.length()) {
+        if (slots.length > LEAST_SLOTS && 16L * all().size() < slots.length) {
             compact();
         }
     }
 
     private synchronized void compact() {
         List<E> alive = all();
-        AtomicReferenceArray<@Nullable E> table =
-                new AtomicReferenceArray<>(Math.max(LEAST_SLOTS, Integer.highestOneBit(6 * alive.size() + 1)));
+        @Nullable E[] table = newSlots(Math.max(LEAST_SLOTS, Integer.highestOneBit(6 * alive.size() + 1)));
         for (E entry : alive) {
             place(table, entry);
         }
@@ -92,12 +91,18 @@ public final class IdentityTable<E extends IdentityTable.Entry<?>> {
         slots = table;
     }
 
-    private void place(AtomicReferenceArray<@Nullable E> table, E entry) {
-        int mask = table.length() - 1;
+    @SuppressWarnings("unchecked")
+    private @Nullable E[] newSlots(int count) {
+        return (E[]) new Entry<?>[count];
+    }
+
+    private void place(@Nullable E[] table, E entry) {
+        int mask = table.length - 1;
         int index = ((Entry<?>) entry).hash & mask;
-        while (table.get(index) != null) {
+        while (table[index] != null) {
             index = (index + 1) & mask;
         }
-        table.set(index, entry);
+        VarHandle.releaseFence();
+        table[index] = entry;
     }
 }

@@ -8,11 +8,8 @@ import io.pooltrace.capture.probe.WorkerProbe;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicReferenceArray;
-import org.jspecify.annotations.Nullable;
 
 /** Sorts failures into a bounded number of groups. When all are taken, the one that matters least gives way. */
 final class FailureGroups {
@@ -30,10 +27,10 @@ final class FailureGroups {
     private final AtomicInteger stacksLeft = new AtomicInteger(STACKS_AT_ONCE);
 
     /** Each at its id less one. Changed under this object's monitor, as is the map. */
-    private final AtomicReferenceArray<@Nullable FailureGroup> groups = new AtomicReferenceArray<>(
-            (int) Math.min(MOST, ByteBudget.shareOfHeap(32, 1 << 20, Integer.MAX_VALUE) / FailureGroup.BYTES));
+    private final List<FailureGroup> groups = new ArrayList<>();
 
-    private int made;
+    private final int most =
+            (int) Math.min(MOST, ByteBudget.shareOfHeap(32, 1 << 20, Integer.MAX_VALUE) / FailureGroup.BYTES);
 
     /** By exact keys, and by wider ones that lead to a group when the exact one cannot be had. */
     private final ConcurrentHashMap<String, FailureGroup> byKey = new ConcurrentHashMap<>();
@@ -68,26 +65,29 @@ final class FailureGroups {
             String where,
             String atSite) {
         FailureGroup group = byKey.get(inPool + where);
-        if (group == null && made >= Math.min(BY_POOL, groups.length() / 2)) {
+        if (group == null && groups.size() >= Math.min(BY_POOL, most / 2)) {
             group = byKey.get(atSite + where);
         }
         if (group == null) {
-            int place = made < groups.length() ? made : freePlace();
+            int place = groups.size() < most ? groups.size() : freePlace();
             group = new FailureGroup(place + 1, worker, periodic, root, frames, messages);
-            groups.set(place, group);
-            made = Math.max(made, place + 1);
+            if (place == groups.size()) {
+                groups.add(group);
+            } else {
+                groups.set(place, group);
+            }
             byKey.put(inPool + where, group);
             byKey.put(atSite + where, group);
         }
-        if (byKey.size() < 4 * groups.length() || byKey.containsKey(inPool)) {
+        if (byKey.size() < 4 * most || byKey.containsKey(inPool)) {
             byKey.put(inPool, group);
         }
         return group;
     }
 
     private int freePlace() {
-        FailureGroup least = Objects.requireNonNull(groups.get(0));
-        for (FailureGroup group : all()) {
+        FailureGroup least = groups.get(0);
+        for (FailureGroup group : groups) {
             least = group.mattersLessThan(least) ? group : least;
         }
         for (Iterator<FailureGroup> keyed = byKey.values().iterator(); keyed.hasNext(); ) {
@@ -113,15 +113,7 @@ final class FailureGroups {
         stacksLeft.set(Math.min(STACKS_AT_ONCE, stacksLeft.get() + STACKS_A_SECOND));
     }
 
-    List<FailureGroup> all() {
-        List<FailureGroup> all = new ArrayList<>();
-        for (int place = 0; place < groups.length(); place++) {
-            FailureGroup group = groups.get(place);
-            if (group == null) {
-                break;
-            }
-            all.add(group);
-        }
-        return all;
+    synchronized List<FailureGroup> all() {
+        return new ArrayList<>(groups);
     }
 }

@@ -19,6 +19,10 @@ final class StampTable {
     // An entry: the hash above the count, where 0 is a free slot; the ticket; the timing.
     private static final int WIDTH = 3;
     private static final int BYTES_A_SLOT = WIDTH * Long.BYTES + Integer.BYTES;
+
+    /** What a slot takes besides once any has a trace id: the longest id, in a table that is as full as it gets. */
+    private static final int BYTES_A_TRACE = 224;
+
     private static final int LEAST_SLOTS = 8;
 
     /** Rejected tasks may never be queued, so they are let go beyond this many and the queue's own depth. */
@@ -77,7 +81,7 @@ final class StampTable {
     synchronized void take(int hash, Stamp into) {
         int at = find(hash);
         into.clear();
-        onTheirWay = Math.max(0, onTheirWay - 1);
+        onTheirWay = Math.max(0, onTheirWay - (at >= 0 && Stamp.wasRejected(entries[at + 2]) ? 0 : 1));
         if (at < 0) {
             missing = Math.max(0, missing - 1);
         } else if ((int) entries[at] > 1) {
@@ -131,14 +135,22 @@ final class StampTable {
 
     @NotInlined
     private void setTrace(int slot, @Nullable String trace) {
-        try {
-            if (traces == null) {
+        long bytes = (long) slots * BYTES_A_TRACE;
+        if (traces == null && budget.tryTake(bytes)) {
+            try {
                 traces = new String[slots];
+            } catch (OutOfMemoryError full) {
+                budget.giveBack(bytes);
             }
-            traces[slot] = trace;
-        } catch (OutOfMemoryError ignored) {
-            // Only the submission has the trace id then.
         }
+        // With no room, only the submission has the trace id.
+        if (traces != null) {
+            traces[slot] = trace;
+        }
+    }
+
+    private int bytesASlot() {
+        return BYTES_A_SLOT + (traces == null ? 0 : BYTES_A_TRACE);
     }
 
     /** Drops the entries that are no longer wanted, and grows unless that freed enough. */
@@ -173,7 +185,7 @@ final class StampTable {
 
     private boolean grow() {
         int larger = Math.max(LEAST_SLOTS, 2 * slots);
-        long more = (long) (larger - slots) * BYTES_A_SLOT;
+        long more = (long) (larger - slots) * bytesASlot();
         if (!budget.tryTake(more)) {
             return false;
         }
@@ -214,7 +226,7 @@ final class StampTable {
 
     private synchronized void freeIfStale() {
         if (latestMicros < staleBeforeMicros) {
-            budget.giveBack((long) slots * BYTES_A_SLOT);
+            budget.giveBack((long) slots * bytesASlot());
             entries = NONE;
             traces = null;
             slots = 0;

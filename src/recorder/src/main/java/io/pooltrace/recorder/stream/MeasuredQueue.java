@@ -5,7 +5,7 @@ import io.pooltrace.capture.probe.PoolProbe;
 import io.pooltrace.capture.stamp.QueueLayout;
 import io.pooltrace.capture.stamp.QueueProbe;
 import io.pooltrace.recorder.log.Daemon;
-import io.pooltrace.recorder.watch.Mailbox;
+import io.pooltrace.recorder.log.Mailbox;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;

@@ -6,6 +6,7 @@ import io.pooltrace.capture.future.FailureGroup;
 import io.pooltrace.capture.probe.Session;
 import io.pooltrace.recorder.JdkClasses;
 import io.pooltrace.recorder.log.Daemon;
+import io.pooltrace.recorder.log.Mailbox;
 import io.pooltrace.recorder.metrics.Metrics;
 import io.pooltrace.recorder.stream.BusyPool;
 import io.pooltrace.recorder.stream.EventStream;

@@ -1,7 +1,8 @@
-package io.pooltrace.recorder.watch;
+package io.pooltrace.recorder.log;
 
 import java.util.ArrayDeque;
 import java.util.Queue;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A bounded queue between two of our threads. The JDK's blocking queues would not do: waiting on a {@code Condition}
@@ -32,7 +33,11 @@ public final class Mailbox<T> {
         return items.remove();
     }
 
-    synchronized boolean isEmpty() {
+    public synchronized @Nullable T poll() {
+        return items.poll();
+    }
+
+    public synchronized boolean isEmpty() {
         return items.isEmpty();
     }
 }
