@@ -6,7 +6,6 @@ import java.io.Closeable;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
-import java.lang.ref.WeakReference;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.zip.ZipEntry;
@@ -19,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <pre>
  * index:    | name's hash | offset | length | ...    32 bits each, sorted by hash
- * archive:  | name | 0 | content | ...               sorted by name; offset and length are the content's
+ * archive:  | name | 0 | content | ...               offset and length are those of the content
  * </pre>
  */
 public final class Archive implements Closeable {
@@ -27,19 +26,13 @@ public final class Archive implements Closeable {
     public static final String CONTENT = "pooltrace/archive";
     public static final int ROW_BYTES = 3 * Integer.BYTES;
 
-    private static final int PAGE_BYTES = 64 << 10;
-
     private final ZipFile jar;
     private final ZipEntry content;
     private final ByteBuffer index;
 
-    /** Opening a stream costs more than reading a class, and the classes of a package are needed together. */
-    private final @Nullable WeakReference<?>[] pages;
-
     public Archive(File file) throws IOException {
         jar = new ZipFile(file);
         content = jar.getEntry(CONTENT);
-        pages = new WeakReference<?>[(int) (content.getSize() / PAGE_BYTES) + 1];
         ZipEntry indexEntry = jar.getEntry(INDEX);
         try (InputStream in = jar.getInputStream(indexEntry)) {
             index = ByteBuffer.wrap(read(in, (int) indexEntry.getSize()));
@@ -51,38 +44,14 @@ public final class Archive implements Closeable {
         int hash = name.hashCode();
         for (int row = firstRowFrom(hash); row < index.limit() && index.getInt(row) == hash; row += ROW_BYTES) {
             byte[] label = label(name);
-            int offset = index.getInt(row + Integer.BYTES);
-            if (Arrays.equals(copy(offset - label.length, label.length), label)) {
-                return copy(offset, index.getInt(row + 2 * Integer.BYTES));
+            try (InputStream in = jar.getInputStream(content)) {
+                in.skipNBytes(index.getInt(row + Integer.BYTES) - label.length);
+                if (Arrays.equals(read(in, label.length), label)) {
+                    return read(in, index.getInt(row + 2 * Integer.BYTES));
+                }
             }
         }
         return null;
-    }
-
-    private byte[] copy(int offset, int length) throws IOException {
-        byte[] bytes = new byte[length];
-        for (int done = 0; done < length; ) {
-            byte[] page = page((offset + done) / PAGE_BYTES);
-            int from = (offset + done) % PAGE_BYTES;
-            int count = Math.min(length - done, page.length - from);
-            System.arraycopy(page, from, bytes, done, count);
-            done += count;
-        }
-        return bytes;
-    }
-
-    private synchronized byte[] page(int number) throws IOException {
-        WeakReference<?> known = pages[number];
-        if (known != null && known.get() instanceof byte[] page) {
-            return page;
-        }
-        try (InputStream in = jar.getInputStream(content)) {
-            long start = (long) number * PAGE_BYTES;
-            in.skipNBytes(start);
-            byte[] page = read(in, (int) Math.min(PAGE_BYTES, content.getSize() - start));
-            pages[number] = new WeakReference<>(page);
-            return page;
-        }
     }
 
     /** What stands before the content of {@code name}. */

@@ -102,7 +102,9 @@ public final class Packer {
         } else if (name.startsWith("META-INF/services/")) {
             hidden.merge(name, content, (a, b) -> (new String(a, UTF_8) + "\n" + new String(b, UTF_8)).getBytes(UTF_8));
         } else if (name.startsWith("io/pooltrace/") && name.endsWith(".class")) {
-            hidden.putIfAbsent(name, InliningBarriers.addTo(PlainRecords.rewrite(content)));
+            hidden.putIfAbsent(name, LeanClasses.of(InliningBarriers.addTo(PlainRecords.rewrite(content))));
+        } else if (name.startsWith("net/bytebuddy/jar/asm/") && name.endsWith(".class")) {
+            hidden.putIfAbsent(name, LeanClasses.of(content));
         } else {
             hidden.putIfAbsent(name, content);
         }
@@ -132,16 +134,15 @@ public final class Packer {
     }
 
     private void addArchive() {
-        List<int[]> rows = new ArrayList<>();
+        List<Map.Entry<String, byte[]>> files = new ArrayList<>(hidden.entrySet());
+        files.sort(Comparator.comparingInt(file -> file.getKey().hashCode()));
+        ByteBuffer index = ByteBuffer.allocate(files.size() * Archive.ROW_BYTES);
         ByteArrayOutputStream content = new ByteArrayOutputStream();
-        hidden.forEach((name, file) -> {
-            content.writeBytes(Archive.label(name));
-            rows.add(new int[] {name.hashCode(), content.size(), file.length});
-            content.writeBytes(file);
-        });
-        rows.sort(Comparator.comparingInt(row -> row[0]));
-        ByteBuffer index = ByteBuffer.allocate(rows.size() * Archive.ROW_BYTES);
-        rows.forEach(row -> index.putInt(row[0]).putInt(row[1]).putInt(row[2]));
+        for (Map.Entry<String, byte[]> file : files) {
+            content.writeBytes(Archive.label(file.getKey()));
+            index.putInt(file.getKey().hashCode()).putInt(content.size()).putInt(file.getValue().length);
+            content.writeBytes(file.getValue());
+        }
         open.put(Archive.INDEX, index.array());
         open.put(Archive.CONTENT, content.toByteArray());
     }
