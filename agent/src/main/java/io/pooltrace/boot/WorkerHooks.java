@@ -6,6 +6,7 @@ import io.pooltrace.capture.base.Faults;
 import io.pooltrace.capture.model.ExitReason;
 import io.pooltrace.capture.probe.PoolProbe;
 import io.pooltrace.capture.probe.Submissions;
+import io.pooltrace.capture.probe.WorkerLaunches;
 import io.pooltrace.capture.probe.WorkerProbe;
 import java.util.concurrent.BlockingQueue;
 import jdk.internal.vm.annotation.Hidden;
@@ -50,7 +51,7 @@ public final class WorkerHooks {
     public static void counting(int controlWord, boolean counted, Object pool) {
         PoolProbe probe = counted ? InPlace.probe(pool) : null;
         if (probe != null) {
-            probe.workerCounted(ThreadPoolAdapter.workersIn(controlWord) + 1);
+            WorkerLaunches.counted(probe, ThreadPoolAdapter.workersIn(controlWord) + 1);
         }
     }
 
@@ -60,12 +61,12 @@ public final class WorkerHooks {
         if (probe == null) {
             return;
         }
-        int workers = probe.countedWorkers();
+        int workers = WorkerLaunches.countOf(probe);
         if (workers < 0) {
             workers = Math.min(
                     probe.adapter.workers(pool), belowCore ? probe.adapter.core(pool) : probe.adapter.max(pool));
         }
-        WorkerProbe worker = probe.workerLaunching((Thread) thread, firstTask != null, belowCore, workers);
+        WorkerProbe worker = WorkerLaunches.launching(probe, (Thread) thread, firstTask != null, belowCore, workers);
         if (worker != null) {
             LAUNCHING.set(new Launch(worker, LAUNCHING.get()));
         }

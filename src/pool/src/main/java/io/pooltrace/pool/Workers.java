@@ -4,6 +4,7 @@ import io.pooltrace.capture.base.Faults;
 import io.pooltrace.capture.model.ExitReason;
 import io.pooltrace.capture.probe.PoolProbe;
 import io.pooltrace.capture.probe.Submissions;
+import io.pooltrace.capture.probe.WorkerLaunches;
 import io.pooltrace.capture.probe.WorkerProbe;
 import java.util.Set;
 import java.util.concurrent.locks.AbstractQueuedSynchronizer;
@@ -155,7 +156,9 @@ final class Workers {
     private void startThread(Thread thread, @Nullable Runnable firstTask, boolean belowCore, int workers) {
         WorkerProbe launching = null;
         try {
-            launching = probe == null ? null : probe.workerLaunching(thread, firstTask != null, belowCore, workers);
+            launching = probe == null
+                    ? null
+                    : WorkerLaunches.launching(probe, thread, firstTask != null, belowCore, workers);
         } catch (StackOverflowError overflow) {
             Faults.latest = overflow;
         }

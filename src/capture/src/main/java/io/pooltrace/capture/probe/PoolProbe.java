@@ -10,7 +10,6 @@ import io.pooltrace.capture.model.ExecutorKind;
 import io.pooltrace.capture.model.ExitReason;
 import io.pooltrace.capture.model.Origin;
 import io.pooltrace.capture.model.PoolSettings;
-import io.pooltrace.capture.model.SpawnReason;
 import io.pooltrace.capture.model.Total;
 import io.pooltrace.capture.model.Trait;
 import io.pooltrace.capture.stamp.QueueLayout;
@@ -233,7 +232,7 @@ public final class PoolProbe extends IdentityTable.Entry<Object> {
         add(new WorkerProbe(this, thread, busy), thread);
     }
 
-    private void add(WorkerProbe worker, Thread thread) {
+    void add(WorkerProbe worker, Thread thread) {
         if (firstWorkerName == null) {
             firstWorkerName = Texts.name(thread.getName());
         }
@@ -285,78 +284,6 @@ public final class PoolProbe extends IdentityTable.Entry<Object> {
             stage = Math.max(stage, step);
             return later;
         }
-    }
-
-    /** This thread has raised the pool's count of workers to that, and is about to make the thread. */
-    public void workerCounted(int count) {
-        Session session = Session.current();
-        ThreadProbe thread = session == null ? null : ThreadProbe.current(session);
-        if (thread != null) {
-            thread.countedWorkers = count;
-            thread.countedPool = System.identityHashCode(this);
-        }
-    }
-
-    /** What {@link #workerCounted} was told, or -1 if the thread factory has started a worker of another pool since. */
-    public int countedWorkers() {
-        ThreadProbe thread = ThreadProbe.currentIfAny();
-        return thread != null && thread.countedPool == System.identityHashCode(this) ? thread.countedWorkers : -1;
-    }
-
-    /**
-     * Call just before a worker's thread is started, and {@link WorkerProbe#launched} after.
-     *
-     * @param belowCore whether the core size was the limit that admitted it, not the maximum
-     * @param count the pool's workers, this one included
-     */
-    public @Nullable WorkerProbe workerLaunching(Thread thread, boolean hasFirstTask, boolean belowCore, int count) {
-        Submission submission = null;
-        try {
-            Session session = Session.current();
-            Object pool = get();
-            if (session == null || pool == null) {
-                return null;
-            }
-            ThreadProbe creator = ThreadProbe.current(session);
-            submission = hasFirstTask ? Submission.undecided(creator, this) : null;
-            int coreSize = adapter.core(pool);
-            boolean core = belowCore || count <= coreSize;
-            WorkerProbe worker = new WorkerProbe(this, thread, false);
-            RareEvent.WorkerStarted event = new RareEvent.WorkerStarted(
-                    submission == null ? JvmClock.micros() : submission.micros,
-                    worker,
-                    Texts.name(thread.getName()),
-                    spawnReason(creator, hasFirstTask, belowCore),
-                    core,
-                    count,
-                    core ? coreSize : adapter.max(pool));
-            worker.expect(session, event, submission, hasFirstTask);
-            add(worker, thread);
-            return worker;
-        } catch (OutOfMemoryError full) {
-            Faults.latest = full;
-            missWorkerStart(belowCore, submission != null && !submission.again);
-            if (submission != null) {
-                submission.decided(Submission.OVER);
-            }
-            return null;
-        } catch (Throwable fault) {
-            Faults.latest = fault;
-            return null;
-        }
-    }
-
-    private SpawnReason spawnReason(@Nullable ThreadProbe creator, boolean hasFirstTask, boolean belowCore) {
-        if (hasFirstTask) {
-            return belowCore ? SpawnReason.BELOW_CORE : SpawnReason.QUEUE_FULL;
-        }
-        if (belowCore) {
-            return SpawnReason.PRESTART;
-        }
-        WorkerProbe self = creator == null ? null : creator.worker;
-        return self != null && self.pool == this && self.thread() == null
-                ? SpawnReason.REPLACEMENT
-                : SpawnReason.NO_WORKER_LEFT;
     }
 
     /**

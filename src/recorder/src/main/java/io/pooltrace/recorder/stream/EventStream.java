@@ -121,7 +121,7 @@ public final class EventStream {
                 session.sampler.refill();
             }
             if (!book.hasOpenWindow()) {
-                start = Math.max(start, timeline.nextSecond(micros) - SECOND_MICROS);
+                start = Math.max(start, Math.min(micros, timeline.nextSecond(micros) - SECOND_MICROS));
                 book.startWindow(timeline.time(start));
             }
             windowEndMicros = timeline.nextSecond(start);
@@ -147,10 +147,7 @@ public final class EventStream {
         }
         book.sweep(time());
         session.trim();
-        followWallClock();
-    }
 
-    void followWallClock() {
         String jump = timeline.followWallClock();
         if (jump != null) {
             announce(new Event.Notice(time(), null, false, jump));

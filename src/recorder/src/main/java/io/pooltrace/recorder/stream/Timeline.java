@@ -8,7 +8,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Maps {@link JvmClock} to the wall clock, and keeps the times in a recording from ever running backwards. */
 final class Timeline {
-    private static final long STEP_MICROS = 2_000_000;
+    private static final long SECOND_MICROS = 1_000_000;
+    private static final long STEP_MICROS = 2 * SECOND_MICROS;
 
     /** After a step back, times run slower by one part in this many until the wall clock has caught up. */
     private static final int SLOWING = 10;
@@ -50,9 +51,15 @@ final class Timeline {
         }
     }
 
-    /** The first moment after {@code micros} at which the wall clock shows a whole second. */
+    /** The next moment after {@code micros} at which times reach a whole second. While they run slower, only roughly. */
     long nextSecond(long micros) {
-        return (time(micros) / 1_000_000 + 1) * 1_000_000 - origin;
+        long time = time(micros);
+        long left = SECOND_MICROS - time % SECOND_MICROS;
+        if (ahead > 0) {
+            // A moment just short of the second stands for it, or ever shorter windows would follow.
+            left = (left < SECOND_MICROS / 2 ? left + SECOND_MICROS : left) * SLOWING / (SLOWING - 1);
+        }
+        return time - origin + left;
     }
 
     /** Follows a step of the wall clock, as after a suspend. Gives what to say of it, or null if there was none. */

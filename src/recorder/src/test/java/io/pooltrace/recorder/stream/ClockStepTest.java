@@ -48,6 +48,19 @@ class ClockStepTest {
     }
 
     @Test
+    void windowsStayAboutASecondLongWhileTimesRunSlower() {
+        setByMillis = -60_000;
+        timeline.followWallClock();
+        long start = timeline.nextSecond(session.startMicros);
+        for (int window = 0; window < 100; window++) {
+            timeline.reach(start);
+            long end = timeline.nextSecond(start);
+            assertThat(end - start).isBetween(SECOND, SECOND * 6 / 5);
+            start = end;
+        }
+    }
+
+    @Test
     void aStepBackThatIsUndoneLeavesNoTrace() {
         setByMillis = -60_000;
         timeline.followWallClock();
