@@ -21,6 +21,7 @@ import java.util.Map;
  * @param series in order of id
  * @param gauges added over the series, at the end of the span
  * @param peak the highest that any one series reached
+ * @param waits empty if most are unknown, since the rest would be no fair sample
  */
 public record PoolStats(
         List<Series> series,
@@ -59,7 +60,16 @@ public record PoolStats(
             return new PoolStats(series, totals, gauges, Gauges.ZERO, Durations.EMPTY, Durations.EMPTY, List.of());
         }
         Window all = Windows.merge(windows);
-        return new PoolStats(series, totals, gauges, all.peak(), all.waits(), all.runs(), all.kinds());
+        boolean mostlyUnknown =
+                all.counts().get(Counter.UNKNOWN_WAITS) > all.waits().count();
+        return new PoolStats(
+                series,
+                totals,
+                gauges,
+                all.peak(),
+                mostlyUnknown ? Durations.EMPTY : all.waits(),
+                all.runs(),
+                all.kinds());
     }
 
     /** The first pool of the group. */
@@ -74,6 +84,15 @@ public record PoolStats(
 
     public long total(Counter counter) {
         return totals.get(counter);
+    }
+
+    /** Whether so many waits are unknown that a 99th percentile of the others could mislead. */
+    public boolean lacksWaits() {
+        return lacksWaits(totals);
+    }
+
+    public static boolean lacksWaits(Counts counts) {
+        return 100 * counts.get(Counter.UNKNOWN_WAITS) > counts.get(Counter.COMPLETED);
     }
 
     /** How many pools the group has had in the whole run. */

@@ -42,6 +42,7 @@ public final class JdkClasses {
                     java.util.Comparators$NaturalOrderComparator
                     java.util.TimeZone
                     java.util.TreeMap
+                    java.util.concurrent.ConcurrentLinkedQueue
                     java.util.concurrent.atomic.AtomicBoolean
                     java.util.concurrent.atomic.AtomicLongFieldUpdater$CASUpdater
                     java.util.concurrent.locks.AbstractQueuedSynchronizer$ExclusiveNode

@@ -31,6 +31,7 @@ public final class Floods {
             case "recycled-deque" -> recycled(new LinkedBlockingDeque<>());
             default -> throw new IllegalArgumentException(args[0]);
         }
+        Script.pause("over");
     }
 
     private static void halfRejected() throws InterruptedException {

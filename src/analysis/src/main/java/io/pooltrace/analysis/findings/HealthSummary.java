@@ -1,5 +1,6 @@
 package io.pooltrace.analysis.findings;
 
+import io.pooltrace.analysis.PoolStats;
 import io.pooltrace.analysis.Series;
 import io.pooltrace.recording.Counter;
 import io.pooltrace.recording.Summary.Window;
@@ -79,19 +80,31 @@ final class HealthSummary {
                 longestWait = Math.max(longestWait, WindowRange.longestWait(window));
             }
         }
+        long unknownWaits = chosen.stream()
+                .map(Series::totals)
+                .filter(PoolStats::lacksWaits)
+                .mapToLong(totals -> totals.get(Counter.UNKNOWN_WAITS))
+                .sum();
         List<String> lines = new ArrayList<>();
         lines.add("Checked " + Text.count(pools, "pool") + " and " + Text.count(tasks, "task")
                 + " over "
                 + Text.duration(run.end() - run.history.start()) + ": " + Text.count(total(Counter.REJECTED))
                 + " rejected, "
                 + Text.count(total(Counter.FAILED)) + " failed, "
-                + (longestWait == 0 ? "no wait measured" : "longest wait " + Text.duration(longestWait)) + ".");
+                + (longestWait == 0
+                        ? "no wait measured"
+                        : (unknownWaits > 0 ? "longest known wait " : "longest wait ") + Text.duration(longestWait))
+                + ".");
         lines.add(
                 "Looked for rejected and dropped tasks, backlogs, deadlocks, stuck tasks, unread exceptions, dead and late schedules,"
                         + " leaked pools and threads, and pools that block the exit.");
         if (total(Counter.LOST) > 0) {
             lines.add(Text.count(total(Counter.LOST), "event")
                     + " were lost. Totals include them, but a fault that shows only in times may have been missed.");
+        }
+        if (unknownWaits > 0) {
+            lines.add("No wait is known for " + Text.count(unknownWaits, "task")
+                    + ", so a fault that shows only in waits may have been missed.");
         }
         if (run.history.info().attached()) {
             lines.add("pooltrace attached to a running JVM, and knows nothing of the time before.");

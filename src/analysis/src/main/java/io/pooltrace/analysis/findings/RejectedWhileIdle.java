@@ -23,6 +23,9 @@ final class RejectedWhileIdle implements Rule {
     /** One task that ends just after a rejection is chance. The pool must have turned over this often. */
     private static final int TURNOVERS = 3;
 
+    /** Tasks that keep coming through so many turnovers are no burst, however short they are. */
+    private static final long SUSTAINED_TURNOVERS = 1000;
+
     /** With this many times more work offered than was done, the pool is too small whatever its queue. */
     private static final double OVERLOADED = 2.5;
 
@@ -56,8 +59,11 @@ final class RejectedWhileIdle implements Rule {
         double meanRun = (double) episode.sum(window -> window.runs().sum()) / Math.max(1, runs);
         boolean beyondChance = meanRun >= RARE * FINISHING_MICROS * max
                 && episode.count(Counter.REJECTED_WHILE_FINISHING) > episode.count(Counter.REJECTED_WHILE_IDLE);
+        boolean sustained = runs >= SUSTAINED_TURNOVERS * max;
         double offered = episode.count(Counter.SUBMITTED) * meanRun;
-        return !beyondChance && offered >= OVERLOADED * episode.sum(Window::busyMicros) && meanRun >= TRIVIAL_MICROS;
+        return !beyondChance
+                && offered >= OVERLOADED * episode.sum(Window::busyMicros)
+                && (meanRun >= TRIVIAL_MICROS || sustained);
     }
 
     @Override

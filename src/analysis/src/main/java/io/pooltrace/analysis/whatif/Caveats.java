@@ -166,7 +166,7 @@ final class Caveats {
                     "drawn-run-times",
                     "No run time was recorded for " + Text.count(guesses.drawn(), "task") + " ("
                             + Text.percent(guesses.drawn(), traffic.recorded().submitted())
-                            + "), rejected or unfinished. Each is drawn from tasks of its type at that time.");
+                            + "), rejected, unfinished or not matched. Each is drawn from tasks of its type at that time.");
         }
     }
 

@@ -323,8 +323,9 @@ public final class TrafficReader implements EventSink {
             throw incomplete(
                     Text.count(missing) + " of its " + Text.count(surelySubmitted) + " tasks are not on record");
         } else if ((unjoined - Math.max(0, stillQueued)) * TOLERATED > tasks || unjoined * TOLERATED_UNJOINED > tasks) {
-            throw new Declined(Text.count(unjoined, "task") + " ran that cannot be matched to a submission, as when the"
-                    + " application or a handler fills the queue itself");
+            throw new Declined(
+                    Text.count(unjoined, "task") + " ran that cannot be matched to a submission, as when the"
+                            + " application fills the queue itself, or queues one object twice at once in a queue that is neither linked nor an array");
         } else if (tasks == 0) {
             throw new Declined("it was given no task in this span");
         }

@@ -7,6 +7,7 @@ import static io.pooltrace.analysis.findings.Story.MINUTE;
 import static io.pooltrace.recording.PoolInfo.UNBOUNDED;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.pooltrace.analysis.PoolStats;
 import io.pooltrace.recording.Counter;
 import io.pooltrace.recording.Event;
 import io.pooltrace.recording.EventType;
@@ -297,6 +298,23 @@ class DiagnosisTest {
         orders().run(MINUTE, SECOND, 0, 20);
 
         assertThat(story.diagnose().checked().get(0)).endsWith("0 failed, no wait measured.");
+    }
+
+    @Test
+    void aLastingFloodOfTinyTasksIsSaturationThoughAWorkerIsAlwaysFinishing() {
+        story.pool("orders", 4, 4, 0, "java.util.concurrent.SynchronousQueue")
+                .count(Counter.REJECTED_WHILE_FINISHING, 2_900_000)
+                .swamp(3_000_000, 50_000);
+
+        assertThat(only().id()).isEqualTo(Saturated.ID);
+    }
+
+    @Test
+    void aFewKnownWaitsDoNotStandForTheRest() {
+        orders().count(Counter.UNKNOWN_WAITS, 4_000).run(SECOND, SECOND, 100, 20);
+
+        assertThat(PoolStats.of(story.history().series()).waits().count()).isZero();
+        assertThat(story.diagnose().checked()).anyMatch(line -> line.startsWith("No wait is known for 4,000 tasks"));
     }
 
     @Test

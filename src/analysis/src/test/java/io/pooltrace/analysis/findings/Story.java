@@ -125,6 +125,12 @@ final class Story {
             return this;
         }
 
+        /** One second of tasks of 5 microseconds, of which the workers get to only so many. */
+        Pool swamp(long arrivals, long finished) {
+            window(SECOND, arrivals, 5, finished);
+            return this;
+        }
+
         private void window(long length, long arrivals, long run, long mostFinished) {
             boolean held = mostFinished < Long.MAX_VALUE;
             int workers = info.queueCapacity() == PoolInfo.UNBOUNDED ? settings.core() : settings.max();

@@ -167,8 +167,13 @@ public abstract class RareEvent extends RareEventQueue.Entry<RareEvent> {
         /** Whether it is in a task, of which nothing more is known. */
         public final boolean busy;
 
+        /** The pool's own count, which includes those that are yet to be found. */
+        public final int workers;
+
         WorkerFound(WorkerProbe worker, boolean busy) {
             super(JvmClock.micros());
+            Object pool = worker.pool.get();
+            workers = pool == null ? 0 : worker.pool.adapter.workers(pool);
             this.worker = worker;
             this.busy = busy;
         }

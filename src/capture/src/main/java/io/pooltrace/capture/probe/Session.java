@@ -44,7 +44,7 @@ public final class Session {
     private volatile boolean anyMissed;
 
     public Session(boolean keepsMessages) {
-        this(keepsMessages, ByteBudget.shareOfHeap(8, MEGABYTE, 128 * MEGABYTE));
+        this(keepsMessages, ByteBudget.shareOfHeap(8, MEGABYTE, 256 * MEGABYTE));
     }
 
     /** Rare events get half of {@code bufferBytes} besides. */

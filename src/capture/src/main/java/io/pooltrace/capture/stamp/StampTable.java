@@ -72,8 +72,9 @@ final class StampTable {
         entries[at] = (long) hash << Integer.SIZE | 1;
         entries[at + 1] = stamp.ticket;
         entries[at + 2] = stamp.timing;
-        if (stamp.trace != null || traces != null) {
-            setTrace(at / WIDTH, stamp.trace);
+        if ((stamp.trace != null || traces != null) && !setTrace(at / WIDTH, stamp.trace)) {
+            // A start without its trace id would say that it had none.
+            entries[at + 1] = 0;
         }
     }
 
@@ -134,7 +135,7 @@ final class StampTable {
     }
 
     @NotInlined
-    private void setTrace(int slot, @Nullable String trace) {
+    private boolean setTrace(int slot, @Nullable String trace) {
         long bytes = (long) slots * BYTES_A_TRACE;
         if (traces == null && budget.tryTake(bytes)) {
             try {
@@ -143,10 +144,10 @@ final class StampTable {
                 budget.giveBack(bytes);
             }
         }
-        // With no room, only the submission has the trace id.
         if (traces != null) {
             traces[slot] = trace;
         }
+        return traces != null;
     }
 
     private int bytesASlot() {

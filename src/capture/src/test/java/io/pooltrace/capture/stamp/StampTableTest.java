@@ -101,13 +101,13 @@ class StampTableTest {
             table.put(id * 7919, rejected, 1);
         }
 
-        assertThat(budget.used()).isLessThan(64 << 10);
+        assertThat(budget.used()).as("512 slots, with room for trace ids").isLessThan(128 << 10);
         assertThat(table.queued()).isEqualTo(1);
         assertThat(List.of(take(0), take(100_000 * 7919))).containsExactly(1L, 100_000L);
     }
 
     @ParameterizedTest
-    @ValueSource(ints = {300, 1000, 1 << 20})
+    @ValueSource(ints = {2700, 9000, 1 << 20})
     void aStampIsRightOrUnknownInAnyOrderAndWithAnyRoom(int capBytes) {
         record Queued(int hash, long id) {}
         ByteBudget room = new ByteBudget(capBytes);

@@ -138,6 +138,11 @@ public final class PoolsText {
                         .computeIfAbsent(reason, key -> new LinkedHashSet<>())
                         .add(row.pool().name());
             }
+            if (row.lacksWaits()) {
+                io.println(Text.safe(row.pool().name() + ": no wait is known for "
+                        + Text.count(row.total(Counter.UNKNOWN_WAITS), "task")
+                        + ", as when one object is queued twice at once or was queued before an attach."));
+            }
             if (row.total(Counter.REQUEUED) > 0 && row.total(Counter.LOST) == 0) {
                 io.println(Text.safe(row.pool().name() + ": " + Text.count(row.total(Counter.REQUEUED))
                         + " of the rejected tasks ran on a worker after all."));

@@ -122,7 +122,9 @@ record ScreenLayout(Snapshot snapshot, boolean colour, boolean interactive) impl
                             Text.count(pool.total(Counter.REJECTED))
                                     + (rejected > 0 ? " (+" + Text.count(rejected) + ")" : ""),
                             rejected > 0 ? Style.CRITICAL : Style.PLAIN),
-                    p99(row.recent().waits()),
+                    row.recent().waits().count() == 0 && row.recent().lacksWaits()
+                            ? Text.UNKNOWN
+                            : p99(row.recent().waits()),
                     row.history(Window::waits),
                     p99(row.recent().runs()),
                     row.history(Window::runs));

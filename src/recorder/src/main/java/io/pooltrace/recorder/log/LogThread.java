@@ -4,6 +4,8 @@ import io.pooltrace.capture.base.Faults;
 import io.pooltrace.recording.Event;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
@@ -17,7 +19,7 @@ final class LogThread implements Runnable {
     private final long maxBytes;
 
     // The recorder thread adds and this one takes. The recorder keeps the backlog, and so the queue, bounded.
-    private final Mailbox<Batch> batches = new Mailbox<>(Integer.MAX_VALUE);
+    private final Queue<Batch> batches = new ConcurrentLinkedQueue<>();
     private final AtomicInteger backlog = new AtomicInteger();
 
     private final AtomicLong backlogBytes = new AtomicLong();
@@ -45,7 +47,7 @@ final class LogThread implements Runnable {
     }
 
     void offer(List<Event> events, long bytes) {
-        batches.offer(new Batch(events, bytes));
+        batches.add(new Batch(events, bytes));
         backlog.addAndGet(events.size());
         backlogBytes.addAndGet(bytes);
         LockSupport.unpark(thread);

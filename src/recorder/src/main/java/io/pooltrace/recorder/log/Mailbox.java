@@ -2,7 +2,6 @@ package io.pooltrace.recorder.log;
 
 import java.util.ArrayDeque;
 import java.util.Queue;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A bounded queue between two of our threads. The JDK's blocking queues would not do: waiting on a {@code Condition}
@@ -31,10 +30,6 @@ public final class Mailbox<T> {
             wait();
         }
         return items.remove();
-    }
-
-    public synchronized @Nullable T poll() {
-        return items.poll();
     }
 
     public synchronized boolean isEmpty() {

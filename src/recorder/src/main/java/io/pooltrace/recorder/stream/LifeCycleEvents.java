@@ -44,6 +44,7 @@ final class LifeCycleEvents {
         } else if (event instanceof RareEvent.WorkerFound found) {
             PoolState pool = book.of(found.worker.pool, time);
             pool.window();
+            pool.peakWorkers = Math.max(pool.peakWorkers, found.workers);
             pool.foundRunning += found.busy ? 1 : 0;
             pool.addRunning(found.busy ? 1 : 0, time);
         }

@@ -114,9 +114,9 @@ final class PoolBook {
         }
     }
 
-    /** For a pool that shares its series and is about to reject a task. */
-    void singleOut(PoolState pool, long time) {
-        SeriesState own = directory.forRejecting(pool.probe, pool.id, time);
+    /** For a pool that shares its series and is about to reject a task, or is held up. */
+    void singleOut(PoolState pool, long time, boolean rejects) {
+        SeriesState own = directory.forTroubled(pool.probe, pool.id, time, rejects);
         if (own != null) {
             moveTo(pool, own);
             refresh(pool, time);
@@ -253,6 +253,9 @@ final class PoolBook {
         unlisted.countNew(time);
         for (PoolState pool : touched) {
             refresh(pool, time);
+            if (!pool.series.own && pool.isHeldUp(timeline.reachedMicros())) {
+                singleOut(pool, time, false);
+            }
             pool.report();
             pool.touched = false;
         }

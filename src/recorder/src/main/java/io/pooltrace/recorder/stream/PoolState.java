@@ -7,6 +7,7 @@ import io.pooltrace.capture.model.RejectReason;
 import io.pooltrace.capture.model.Trait;
 import io.pooltrace.capture.probe.PoolProbe;
 import io.pooltrace.capture.probe.StackSampler;
+import io.pooltrace.capture.probe.WorkerProbe;
 import io.pooltrace.capture.stamp.QueueLayout;
 import io.pooltrace.capture.stamp.QueueProbe;
 import io.pooltrace.capture.stamp.Stamp;
@@ -21,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 /** What the recorder keeps about one pool. Counts and peaks come from records; gauges are read from the pool itself. */
 final class PoolState {
     private static final long[] NO_COUNTS = {};
+    private static final long HELD_UP_MICROS = 200_000;
 
     final PoolProbe probe;
     final int id;
@@ -229,6 +231,18 @@ final class PoolState {
     /** Whether it holds tasks that could run, which grow older even if nothing happens. */
     boolean hasWaitingTasks() {
         return reported.depth() > 0 && !info.has(Trait.DELAYED);
+    }
+
+    /** Whether tasks wait while a worker stays on one, which is when the watchdog begins to take evidence. */
+    boolean isHeldUp(long micros) {
+        if (gauges().depth() > 0 && !info.has(Trait.DELAYED)) {
+            for (WorkerProbe worker : probe.workers.all()) {
+                if (worker.isRunning() && micros - worker.startMicros() >= HELD_UP_MICROS) {
+                    return true;
+                }
+            }
+        }
+        return false;
     }
 
     private long oldestWait(long micros) {

@@ -13,14 +13,15 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Decides which series a pool is counted in, and what both are called. A site's first pools have one each. Its later
- * ones share by name, apart from the first of each name and any that rejects a task, which must never be put down to
+ * ones share by name, apart from the first of each name and any that rejects a task or is held up, which must never be put down to
  * another pool.
  */
 final class SeriesDirectory {
     private static final int OWN_A_SITE = 256;
     private static final int MOST_OWN = 2048;
     private static final int MOST_WITH_NAMES = MOST_OWN + 512;
-    private static final int MOST_WITH_REJECTING = MOST_WITH_NAMES + 512;
+    private static final int MOST_WITH_HELD_UP = MOST_WITH_NAMES + 512;
+    private static final int MOST_WITH_REJECTING = MOST_WITH_HELD_UP + 512;
     private static final int MOST_SITES = 2000;
 
     private final PoolBook book;
@@ -54,10 +55,12 @@ final class SeriesDirectory {
                 : groupOf(pool, time);
     }
 
-    /** Null if there are too many. */
+    /** Null if there are too many. The last places are for those that reject. */
     @Nullable
-    SeriesState forRejecting(PoolProbe pool, int id, long time) {
-        return known.series.size() < MOST_WITH_REJECTING ? add(pool, id, nameOf(pool), time, true) : null;
+    SeriesState forTroubled(PoolProbe pool, int id, long time, boolean rejects) {
+        return known.series.size() < (rejects ? MOST_WITH_REJECTING : MOST_WITH_HELD_UP)
+                ? add(pool, id, nameOf(pool), time, true)
+                : null;
     }
 
     /** A group's id is no pool's. */

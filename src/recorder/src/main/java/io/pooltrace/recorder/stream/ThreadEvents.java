@@ -352,7 +352,7 @@ final class ThreadEvents {
         submitter.source();
         PoolState pool = submitter.pool;
         if (!pool.series.own) {
-            book.singleOut(pool, time);
+            book.singleOut(pool, time, true);
         }
         Source source = submitter.source();
         Rejection state = rejectionOf(records.value());

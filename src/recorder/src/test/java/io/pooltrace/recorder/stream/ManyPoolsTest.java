@@ -2,12 +2,15 @@ package io.pooltrace.recorder.stream;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.pooltrace.capture.base.JvmClock;
 import io.pooltrace.capture.model.Total;
 import io.pooltrace.pool.TracedPool;
 import io.pooltrace.recording.Counter;
 import io.pooltrace.recording.Counts;
+import io.pooltrace.recording.PoolInfo;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
@@ -50,6 +53,28 @@ class ManyPoolsTest extends StreamTest {
                     .isEqualTo(POOLS);
         }
         assertThat(output.statuses()).hasSizeLessThan(POOLS - 30).allMatch(status -> status.live() == 0);
+    }
+
+    @Test
+    void aPoolThatIsHeldUpGetsASeriesUnderItsOwnId() throws Exception {
+        open(1 << 20, 1, 1, new LinkedBlockingQueue<>(), new ThreadPoolExecutor.AbortPolicy());
+        List<ThreadPoolExecutor> later = new ArrayList<>();
+        for (int id = 2; id <= POOLS; id++) {
+            later.add(new TracedPool(1, 1, 1, TimeUnit.MINUTES, new LinkedBlockingQueue<>()));
+        }
+        ThreadPoolExecutor last = later.get(later.size() - 1);
+        last.execute(blocked);
+        last.execute(NOTHING);
+        entered.acquire();
+        // The stream is told that a second has passed.
+        stream.readUntil(JvmClock.micros() + 1_000_000, Long.MAX_VALUE);
+        stream.report();
+
+        assertThat(stream.busyPools()).map(BusyPool::info).map(PoolInfo::series).containsExactly(POOLS);
+        later.forEach(ThreadPoolExecutor::shutdown);
+        gate.release();
+        assertThat(last.awaitTermination(1, TimeUnit.MINUTES)).isTrue();
+        pool.shutdown();
     }
 
     @Test

@@ -25,12 +25,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class UnderStrainIT extends SystemTest {
     @InBothModes
     void aFloodOfOneRunnableWithHalfRejectedLosesNothing(String mode) {
-        long ran = java(Floods.class)
-                .options(mode)
-                .fullSpeed()
-                .args("half-rejected")
-                .run()
-                .succeededWithFindingsOnly()
+        long ran = flood(mode, "half-rejected", "submitted=" + Floods.HALF_REJECTED)
                 .number("ran");
 
         assertThat(ran).as("tasks that ran").isPositive().isLessThan(Floods.HALF_REJECTED);
@@ -48,13 +43,26 @@ class UnderStrainIT extends SystemTest {
 
     @InBothModes
     void shutdownNowOnAHugeBacklogLosesNothing(String mode) {
-        Result run =
-                java(Floods.class).options(mode).fullSpeed().args("backlog").run();
+        Result run = flood(mode, "backlog", "enqueued=" + Floods.BACKLOG);
 
-        assertThat(run.succeededWithFindingsOnly().number("returned")).isEqualTo(Floods.BACKLOG);
+        assertThat(run.number("returned")).isEqualTo(Floods.BACKLOG);
         JsonNode pool = pool("orders");
         assertFields(pool, "enqueued=" + Floods.BACKLOG, "completed=1", "peakWorkers=1");
         assertNothingLost(pool);
+    }
+
+    /** The JVM stays until all is read, since an exit waits only two seconds and the machine may be busy. */
+    private Result flood(String mode, String flood, String total) {
+        App app = java(Floods.class)
+                .options(mode)
+                .fullSpeed()
+                .flags("-Xmx2g")
+                .args(flood)
+                .start();
+        app.await("over");
+        eventually(() -> assertFields(pool("orders"), total));
+        eventually(() -> assertThat(events("--event", "pool-terminated")).isNotEmpty());
+        return app.finish().succeededWithFindingsOnly();
     }
 
     /** The heap is small, so that the buffers overflow. */

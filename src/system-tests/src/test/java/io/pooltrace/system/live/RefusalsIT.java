@@ -12,6 +12,7 @@ import java.nio.file.FileSystem;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermission;
 import java.nio.file.attribute.PosixFilePermissions;
 import org.junit.jupiter.api.Test;
 
@@ -101,6 +102,9 @@ class RefusalsIT extends LiveTest {
     void anotherUsersJvm() throws IOException {
         Needs.that(System.getProperty("user.name").equals("root"), "root, to run a command as another user");
         Needs.program("setpriv");
+        Needs.that(
+                othersMayEnter(Path.of(System.getProperty("java.home")).toRealPath()),
+                "a JDK that other users may run");
         Files.setPosixFilePermissions(work, PosixFilePermissions.fromString("rwxr-xr-x"));
         Path jar = Files.copy(Built.pooltrace(), work.resolve("readable.jar"));
         App app = ready(untraced());
@@ -114,6 +118,12 @@ class RefusalsIT extends LiveTest {
                 .err();
         assertThat(said).contains("belongs to another user, root", "sudo -u root");
         assertUntouched(app);
+    }
+
+    private static boolean othersMayEnter(Path folder) throws IOException {
+        return folder == null
+                || (Files.getPosixFilePermissions(folder).contains(PosixFilePermission.OTHERS_EXECUTE)
+                        && othersMayEnter(folder.getParent()));
     }
 
     @Test
