@@ -36,8 +36,7 @@ public final class FutureHooks {
 
     /** A subclass may be given its exception from outside, and then it is not this thread's task that failed. */
     private static boolean isRunHere(Object future) {
-        long runner = JdkAccess.get().offset(FutureTask.class, "runner");
-        return JdkAccess.get().reference(future, runner) == Thread.currentThread();
+        return JdkAccess.get().reference(future, FutureTask.class, "runner") == Thread.currentThread();
     }
 
     @Hook
@@ -58,8 +57,7 @@ public final class FutureHooks {
     /** A stage that has timed out or been cancelled takes no exception. */
     @Hook
     public static void stageFailing(Object stage, @Nullable Object thrown) {
-        long result = JdkAccess.get().offset(CompletableFuture.class, "result");
-        if (thrown != null && JdkAccess.get().reference(stage, result) == null) {
+        if (thrown != null && JdkAccess.get().reference(stage, CompletableFuture.class, "result") == null) {
             FailedFutures.failing((Throwable) thrown, false, false);
         }
     }

@@ -1,5 +1,6 @@
 package io.pooltrace.pool;
 
+import io.pooltrace.capture.adapter.ThreadPoolAdapter;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /**
@@ -45,7 +46,7 @@ final class Lifecycle {
     }
 
     static int workersOf(int snapshot) {
-        return snapshot & ((1 << PHASE_SHIFT) - 1);
+        return ThreadPoolAdapter.workersIn(snapshot);
     }
 
     int snapshot() {

@@ -58,7 +58,6 @@ public final class JdkClasses {
     private static final class LoadedAtStart {
         static String lines() {
             return """
-                    java.util.concurrent.Delayed
                     java.util.concurrent.FutureTask
                     java.util.concurrent.ThreadPoolExecutor$CallerRunsPolicy
                     java.util.concurrent.ThreadPoolExecutor$DiscardOldestPolicy

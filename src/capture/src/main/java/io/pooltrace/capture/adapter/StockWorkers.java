@@ -21,15 +21,19 @@ public final class StockWorkers {
     /** The pool that {@code object} is a worker of, or null if it is something else. */
     public static @Nullable Object poolOf(Object object) {
         String name = object.getClass().getName();
-        return name.equals(JDK_WORKER) || name.equals(TOMCAT_WORKER) ? read(object, object.getClass(), "this$0") : null;
+        return name.equals(JDK_WORKER) || name.equals(TOMCAT_WORKER)
+                ? JdkAccess.get().reference(object, object.getClass(), "this$0")
+                : null;
     }
 
     static void find(Object pool, Class<?> type, PoolProbe probe) {
         for (Object worker : of(pool, type)) {
             // One that has not started is about to be reported as new.
-            if (read(worker, worker.getClass(), "thread") instanceof Thread thread && thread.isAlive()) {
+            if (JdkAccess.get().reference(worker, worker.getClass(), "thread") instanceof Thread thread
+                    && thread.isAlive()) {
                 // A worker is its own lock, which its thread holds around each task.
-                Object owner = read(worker, AbstractOwnableSynchronizer.class, "exclusiveOwnerThread");
+                Object owner =
+                        JdkAccess.get().reference(worker, AbstractOwnableSynchronizer.class, "exclusiveOwnerThread");
                 probe.workerFound(thread, thread == owner);
             }
         }
@@ -37,8 +41,8 @@ public final class StockWorkers {
 
     /** Never waits for the pool's lock: its holder may be deadlocked, or be waiting for us. Then the set stands still. */
     private static Object[] of(Object pool, Class<?> type) {
-        if (!(read(pool, type, "mainLock") instanceof ReentrantLock lock)
-                || !(read(pool, type, "workers") instanceof Collection<?> workers)) {
+        if (!(JdkAccess.get().reference(pool, type, "mainLock") instanceof ReentrantLock lock)
+                || !(JdkAccess.get().reference(pool, type, "workers") instanceof Collection<?> workers)) {
             return new Object[0];
         }
         for (int tries = 0; ; tries++) {
@@ -63,10 +67,5 @@ public final class StockWorkers {
             }
             Thread.onSpinWait();
         }
-    }
-
-    private static @Nullable Object read(Object holder, Class<?> type, String field) {
-        long offset = JdkAccess.get().offset(type, field);
-        return offset < 0 ? null : JdkAccess.get().reference(holder, offset);
     }
 }

@@ -29,6 +29,12 @@ public abstract class JdkAccess {
     /** A plain read, as are the others: the caller must know what orders it, or tolerate a stale value. */
     public abstract @Nullable Object reference(Object holder, long offset);
 
+    /** The same by name, for reads that are seldom made. Null also if {@code type} declares no such field. */
+    public final @Nullable Object reference(Object holder, Class<?> type, String field) {
+        long offset = offset(type, field);
+        return offset == ABSENT ? null : reference(holder, offset);
+    }
+
     public abstract int intAt(Object holder, long offset);
 
     public abstract long longAt(Object holder, long offset);

@@ -53,7 +53,6 @@ public final class Throwables {
     }
 
     private static @Nullable Object field(Throwable thrown, String name) {
-        long offset = JdkAccess.get().offset(Throwable.class, name);
-        return offset == JdkAccess.ABSENT ? null : JdkAccess.get().reference(thrown, offset);
+        return JdkAccess.get().reference(thrown, Throwable.class, name);
     }
 }

@@ -46,7 +46,8 @@ public final class QueueProbe extends IdentityTable.Entry<Object> {
     }
 
     private boolean markLinked(Object queue) {
-        Object putLock = LinkedStamps.nodeClass() == null ? null : field(queue, layout.baseClass, "putLock");
+        Object putLock =
+                LinkedStamps.nodeClass() == null ? null : JdkAccess.get().reference(queue, layout.baseClass, "putLock");
         if (putLock != null) {
             LinkedStamps.mark(putLock);
         }
@@ -186,7 +187,7 @@ public final class QueueProbe extends IdentityTable.Entry<Object> {
         if (arrayStamps != null) {
             int head = jdk.intAt(queue, jdk.offset(layout.baseClass, "takeIndex"));
             // A slot keeps its stamp when the task leaves, so it counts only while there is a task.
-            if (field(queue, layout.baseClass, "items") instanceof Object[] items
+            if (JdkAccess.get().reference(queue, layout.baseClass, "items") instanceof Object[] items
                     && head < items.length
                     && items[head] != null) {
                 arrayStamps.read(head, into);
@@ -194,18 +195,15 @@ public final class QueueProbe extends IdentityTable.Entry<Object> {
             return;
         }
         Class<?> stamped = LinkedStamps.nodeClass();
-        Object head = field(queue, layout.baseClass, "head");
-        Object first = stamped == null || head == null ? null : field(head, stamped.getSuperclass(), "next");
+        Object head = JdkAccess.get().reference(queue, layout.baseClass, "head");
+        Object first = stamped == null || head == null
+                ? null
+                : JdkAccess.get().reference(head, stamped.getSuperclass(), "next");
         if (stamped != null && stamped.isInstance(first)) {
             into.set(
                     jdk.longAt(first, jdk.offset(stamped, LinkedStamps.TICKET_FIELD)),
                     jdk.longAt(first, jdk.offset(stamped, LinkedStamps.TIMING_FIELD)),
                     null);
         }
-    }
-
-    private static @Nullable Object field(Object holder, Class<?> type, String name) {
-        long offset = JdkAccess.get().offset(type, name);
-        return offset == JdkAccess.ABSENT ? null : JdkAccess.get().reference(holder, offset);
     }
 }

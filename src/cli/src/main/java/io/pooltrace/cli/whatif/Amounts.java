@@ -48,7 +48,7 @@ final class Amounts {
     }
 
     /** A factor such as {@code 2x}, {@code 1.5}, {@code 150%} or {@code +50%}. */
-    static final class TaskLoad implements ITypeConverter<Double> {
+    static final class LoadFactor implements ITypeConverter<Double> {
         @Override
         public Double convert(String text) {
             Matcher load = LOAD.matcher(plain(text));

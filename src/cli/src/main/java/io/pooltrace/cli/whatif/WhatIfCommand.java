@@ -77,7 +77,7 @@ public final class WhatIfCommand implements Subcommand {
     @Option(
             names = "--load",
             paramLabel = "FACTOR",
-            converter = Amounts.TaskLoad.class,
+            converter = Amounts.LoadFactor.class,
             order = 15,
             description = "More or less traffic in the same time, as in 2x or +50%%.")
     private double load = 1;

@@ -23,7 +23,7 @@ class AmountsTest {
 
     @Test
     void loads() {
-        Amounts.TaskLoad load = new Amounts.TaskLoad();
+        Amounts.LoadFactor load = new Amounts.LoadFactor();
         assertThat(Stream.of("1.5x", "1.5 X", "x1.5", "1.5", "1.5×", "150%", "+50%")
                         .map(load::convert))
                 .containsOnly(1.5);

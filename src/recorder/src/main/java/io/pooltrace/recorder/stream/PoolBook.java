@@ -131,10 +131,7 @@ final class PoolBook {
     }
 
     void touch(PoolState pool) {
-        if (!pool.touched) {
-            touched.add(pool);
-            pool.touched = true;
-        }
+        touched.add(pool);
         if (!pool.inWindow) {
             inWindow.add(pool);
             pool.inWindow = true;
@@ -239,11 +236,7 @@ final class PoolBook {
         if (now.depth() == 0 && queue != null && queue.layout.knowsDepth()) {
             queue.wasEmptyAt(micros);
         }
-        Gauges last = pool.reported;
-        if (pool.info != before
-                || now.depth() != last.depth()
-                || now.workers() != last.workers()
-                || now.busy() != last.busy()) {
+        if (pool.info != before || !now.equals(pool.reported)) {
             touch(pool);
         }
     }
@@ -257,7 +250,6 @@ final class PoolBook {
                 singleOut(pool, time, false);
             }
             pool.report();
-            pool.touched = false;
         }
         touched = new HashSet<>();
         for (SeriesState series : seriesInWindow) {

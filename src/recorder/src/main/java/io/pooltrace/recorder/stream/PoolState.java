@@ -45,9 +45,7 @@ final class PoolState {
     /** Whether a sweep has passed over it since it terminated. */
     boolean sweptOnce;
 
-    /** Whether the book will report it, and whether the book will close its window. */
-    boolean touched;
-
+    /** Whether the book has yet to close its window. */
     boolean inWindow;
 
     /** By {@link Counter}, since the last report. Empty until it is used, since a site can build very many that never are. */

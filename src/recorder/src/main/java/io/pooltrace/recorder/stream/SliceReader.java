@@ -61,8 +61,7 @@ final class SliceReader {
     }
 
     private void takeRare() {
-        rare.subList(0, nextRare).clear();
-        nextRare = 0;
+        dropReadEvents();
         for (RareEvent event = session.rareEvents.peek(); event != null; event = session.rareEvents.peek()) {
             if (event instanceof RareEvent.BufferOpened opened) {
                 threads.add(new ThreadEvents(opened.reader, output, timeline, kinds, book, sources));
@@ -82,6 +81,11 @@ final class SliceReader {
                 session.rareEvents.remove();
             }
         }
+    }
+
+    private void dropReadEvents() {
+        rare.subList(0, nextRare).clear();
+        nextRare = 0;
     }
 
     /** The time of the first thing still to be read. It is past the horizon if there is none up to that. */
@@ -166,8 +170,7 @@ final class SliceReader {
             }
         }
         threads.subList(kept, threads.size()).clear();
-        rare.subList(0, nextRare).clear();
-        nextRare = 0;
+        dropReadEvents();
     }
 
     void heal(long time) {
